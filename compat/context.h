@@ -1,0 +1,54 @@
+/* OpenGL contexts, whichever way the system offers them. */
+#ifndef FM_COMPAT_CONTEXT_H
+#define FM_COMPAT_CONTEXT_H
+
+#include <stdbool.h>
+
+enum {
+    FM_MAX_ADAPTERS = 32
+};
+
+typedef struct fm_backend fm_backend;
+
+/* One way to reach a renderer. Its name is known only once a context is open. */
+typedef struct fm_adapter {
+    const fm_backend *backend;
+    const char *route; /* "EGL device", "OSMesa", ... */
+    const char *node;  /* the device file, if it has one */
+    void *native;
+    int rank; /* lower is tried first */
+} fm_adapter;
+
+/* Whatever context the calling thread had current. */
+typedef struct fm_binding {
+    const fm_backend *backend; /* NULL if it had none */
+    void *display, *context;
+    union {
+        void *pointer;
+        unsigned long id;
+    } draw, read;
+    int width, height, type;
+} fm_binding;
+
+typedef struct fm_context {
+    const fm_backend *backend;
+    void *display, *handle, *surface;
+    bool reports_resets;
+    fm_binding callers;
+} fm_context;
+
+/* Fills `adapters`, best first, and returns how many there are. */
+int fm_list_adapters(fm_adapter adapters[FM_MAX_ADAPTERS]);
+
+/* True in a process forked after OpenGL started: the driver's threads did not come along. */
+bool fm_forked_after_gl(void);
+
+/* Returns NULL, or why the adapter cannot be used. */
+const char *fm_context_open(fm_context *context, const fm_adapter *adapter);
+void fm_context_close(fm_context *context);
+
+/* Makes the context current, and afterwards gives the thread its own back. */
+bool fm_context_enter(fm_context *context);
+void fm_context_leave(fm_context *context);
+
+#endif

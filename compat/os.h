@@ -1,0 +1,44 @@
+/* What the library needs from the operating system. */
+#ifndef FM_COMPAT_OS_H
+#define FM_COMPAT_OS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum {
+    FM_PATH_MAX = 4096
+};
+
+/* A monotonic clock. */
+double fm_os_seconds(void);
+
+long fm_os_process_id(void);
+
+/* Bytes of RAM, or of address space where that is less. */
+uint64_t fm_os_memory(void);
+
+/* Creates fragmill's cache folder if it can, and names it. */
+bool fm_os_cache_folder(char path[FM_PATH_MAX]);
+
+/* A shared library, or NULL. It stays loaded: drivers leave threads running in theirs. */
+void *fm_os_library(const char *name);
+
+/* The same, but only if the process has loaded it already. */
+void *fm_os_loaded_library(const char *name);
+
+typedef void (*fm_function)(void);
+fm_function fm_os_function(void *library, const char *name);
+
+/* A file that appears whole or not at all. On failure, errno has the cause. */
+typedef struct fm_new_file {
+    FILE *stream;
+    char path[FM_PATH_MAX];
+    char temporary[FM_PATH_MAX];
+} fm_new_file;
+
+bool fm_new_file_open(fm_new_file *file, const char *path);
+bool fm_new_file_commit(fm_new_file *file);
+void fm_new_file_abandon(fm_new_file *file);
+
+#endif

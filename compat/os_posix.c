@@ -1,0 +1,134 @@
+#include "compat/os.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+double fm_os_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+long fm_os_process_id(void)
+{
+    return getpid();
+}
+
+uint64_t fm_os_memory(void)
+{
+    uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t addressable = SIZE_MAX / 2;
+    return physical < addressable ? physical : addressable;
+}
+
+bool fm_os_cache_folder(char path[FM_PATH_MAX])
+{
+    const char *cache = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    int length = FM_PATH_MAX;
+    if (cache && *cache)
+        length = snprintf(path, FM_PATH_MAX, "%s/fragmill", cache);
+    else if (home && *home)
+        length = snprintf(path, FM_PATH_MAX, "%s/.cache/fragmill", home);
+    if (length >= FM_PATH_MAX)
+        return false;
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0700);
+        *slash = '/';
+    }
+    return mkdir(path, 0700) == 0 || errno == EEXIST;
+}
+
+void *fm_os_library(const char *name)
+{
+    return dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+}
+
+void *fm_os_loaded_library(const char *name)
+{
+    return dlopen(name, RTLD_LAZY | RTLD_LOCAL | RTLD_NOLOAD);
+}
+
+fm_function fm_os_function(void *library, const char *name)
+{
+    union {
+        void *address;
+        fm_function function;
+    } symbol = { library ? dlsym(library, name) : NULL };
+    return symbol.function;
+}
+
+static bool fail_with(int cause)
+{
+    errno = cause;
+    return false;
+}
+
+/* The temporary file sits beside the real one, since rename cannot cross file systems. */
+static int create_temporary(fm_new_file *file)
+{
+    const char *slash = strrchr(file->path, '/');
+    int folder_length = slash ? (int)(slash - file->path) + 1 : 0;
+    for (int attempt = 0;; attempt++) {
+        if (snprintf(file->temporary, FM_PATH_MAX, "%.*s.fragmill-%ld-%d.tmp", folder_length,
+                     file->path, fm_os_process_id(), attempt) >= FM_PATH_MAX) {
+            errno = ENAMETOOLONG;
+            return -1;
+        }
+        int descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor >= 0 || errno != EEXIST)
+            return descriptor;
+    }
+}
+
+bool fm_new_file_open(fm_new_file *file, const char *path)
+{
+    struct stat earlier;
+    bool replaces = stat(path, &earlier) == 0;
+    if (replaces && !S_ISREG(earlier.st_mode))
+        return fail_with(S_ISDIR(earlier.st_mode) ? EISDIR : ENOTSUP);
+    if (replaces && access(path, W_OK) != 0)
+        return false;
+    /* Through a symbolic link, replace the file and keep the link. */
+    if (!realpath(path, file->path) && snprintf(file->path, FM_PATH_MAX, "%s", path) >= FM_PATH_MAX)
+        return fail_with(ENAMETOOLONG);
+
+    int descriptor = create_temporary(file);
+    if (descriptor < 0)
+        return false;
+    if (replaces)
+        fchmod(descriptor, earlier.st_mode & 0777);
+    file->stream = fdopen(descriptor, "wb");
+    if (file->stream)
+        return true;
+    close(descriptor);
+    unlink(file->temporary);
+    return fail_with(ENOMEM);
+}
+
+bool fm_new_file_commit(fm_new_file *file)
+{
+    if (ferror(file->stream) || fflush(file->stream) != 0 || fsync(fileno(file->stream)) != 0 ||
+        rename(file->temporary, file->path) != 0) {
+        fm_new_file_abandon(file);
+        return false;
+    }
+    fclose(file->stream);
+    return true;
+}
+
+void fm_new_file_abandon(fm_new_file *file)
+{
+    int cause = errno;
+    fclose(file->stream);
+    unlink(file->temporary);
+    errno = cause;
+}

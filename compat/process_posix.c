@@ -1,0 +1,90 @@
+#include "compat/process.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ;
+
+static atomic_bool stop_requested;
+
+static void request_stop(int signal_number)
+{
+    (void)signal_number;
+    atomic_store(&stop_requested, true);
+}
+
+void fm_process_catch_stop(void)
+{
+    static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP };
+    struct sigaction catcher = { .sa_handler = request_stop,
+                                 .sa_flags = (int)(SA_RESTART | SA_RESETHAND) };
+    for (size_t i = 0; i < sizeof stop_signals / sizeof *stop_signals; i++) {
+        struct sigaction inherited;
+        sigaction(stop_signals[i], NULL, &inherited);
+        if (stop_signals[i] != SIGHUP || inherited.sa_handler != SIG_IGN) /* nohup */
+            sigaction(stop_signals[i], &catcher, NULL);
+    }
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit is a write error like any other */
+}
+
+bool fm_process_should_stop(void)
+{
+    return atomic_load(&stop_requested);
+}
+
+bool fm_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream));
+}
+
+int64_t fm_bytes_left(FILE *stream)
+{
+    struct stat file;
+    if (fstat(fileno(stream), &file) != 0 || !S_ISREG(file.st_mode))
+        return -1;
+    return file.st_size - ftello(stream);
+}
+
+/* getrusage would not do: its figure starts from the parent's. */
+uint64_t fm_process_peak_memory(void)
+{
+    static const char key[] = "VmHWM:";
+    uint64_t kibibytes = 0;
+    char line[256];
+    FILE *status = fopen("/proc/self/status", "r");
+    if (!status)
+        return 0;
+    while (fgets(line, sizeof line, status))
+        if (strncmp(line, key, strlen(key)) == 0)
+            kibibytes = strtoull(line + strlen(key), NULL, 10);
+    fclose(status);
+    return kibibytes * 1024;
+}
+
+bool fm_process_run_self(const char *const arguments[], const char *output_path)
+{
+    posix_spawn_file_actions_t actions;
+    pid_t child;
+    int status = -1;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output_path,
+                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    if (!posix_spawn(&child, "/proc/self/exe", &actions, NULL, (char *const *)arguments, environ))
+        waitpid(child, &status, 0);
+    posix_spawn_file_actions_destroy(&actions);
+    return status == 0;
+}
+
+bool fm_make_scratch_folder(char path[FM_PATH_MAX])
+{
+    const char *parent = getenv("TMPDIR");
+    snprintf(path, FM_PATH_MAX, "%s/fragmill-XXXXXX", parent && *parent ? parent : "/tmp");
+    return mkdtemp(path) != NULL;
+}

@@ -1,0 +1,76 @@
+// An 8 x 8 tile would do 64 multiply-adds for 4 fetches, twice as many per fetch as tile.glsl. But
+// a fragment cannot write 64 numbers to four targets.
+//
+// Four fragments can. GPUs shade pixels in 2 x 2 quads, so let each member of a quad sum the whole
+// 8 x 8 tile over a quarter of the terms. At the end they add up their shares, and each writes one
+// 4 x 4 corner.
+//
+// Fragments are not supposed to talk to each other, but dFdx(v) is "v on the right of my quad minus
+// v on its left". If the left fragment negates its v first, that difference is their sum.
+//
+// A driver may work out one derivative for the whole quad. Then this shader gets its known answer
+// wrong, and the tuner moves on to the next.
+
+uniform sampler2D a, b; // four consecutive terms lie in a 2 x 2 block, one for each member
+uniform vec2 a_texel, b_texel;
+uniform float first_turn;
+uniform int turns;
+
+uniform sampler2D earlier[4]; // the sums over the terms of earlier passes
+uniform vec2 earlier_texel;
+
+vec2 a_at, b_at;
+mat4 lower_left = mat4(0.0), lower_right = mat4(0.0);
+mat4 upper_left = mat4(0.0), upper_right = mat4(0.0);
+
+void add_term()
+{
+    vec4 lower = fm_fetch(a, a_at), upper = fm_fetch(a, a_at + vec2(0.0, 2.0 * a_texel.y));
+    vec4 left = fm_fetch(b, b_at), right = fm_fetch(b, b_at + vec2(0.0, 2.0 * b_texel.y));
+    lower_left += outerProduct(left, lower);
+    lower_right += outerProduct(right, lower);
+    upper_left += outerProduct(left, upper);
+    upper_right += outerProduct(right, upper);
+    a_at.x += 2.0 * a_texel.x;
+    b_at.x += 2.0 * b_texel.x;
+}
+
+// Both fragments of a pair hold shares of two rows. Each gets the total of the row that is its own.
+vec4 total_across(vec4 left, vec4 right, bool on_right)
+{
+    vec4 left_total = dFdx(on_right ? left : -left);
+    vec4 right_total = dFdx(on_right ? right : -right);
+    return on_right ? right_total : left_total;
+}
+
+vec4 total_up(vec4 lower, vec4 upper, bool on_top)
+{
+    vec4 lower_total = dFdy(on_top ? lower : -lower);
+    vec4 upper_total = dFdy(on_top ? upper : -upper);
+    return on_top ? upper_total : lower_total;
+}
+
+vec4 own_row(int i, bvec2 corner)
+{
+    return total_up(total_across(lower_left[i], lower_right[i], corner.x),
+                    total_across(upper_left[i], upper_right[i], corner.x), corner.y);
+}
+
+void main()
+{
+    vec2 quad = floor(fm_pixel() / 2.0);
+    vec2 member = floor(fm_pixel()) - 2.0 * quad; // 0 or 1 each way
+    a_at = (vec2(8.0 * first_turn, 4.0 * quad.y) + member + 0.5) * a_texel;
+    b_at = (vec2(8.0 * first_turn, 4.0 * quad.x) + member + 0.5) * b_texel;
+
+    for (int turn = 0; turn < turns; turn++) {
+        add_term(); add_term(); add_term(); add_term();
+    }
+
+    bvec2 corner = greaterThan(member, vec2(0.5));
+    vec2 here = fm_pixel() * earlier_texel;
+    gl_FragData[0] = fm_fetch(earlier[0], here) + own_row(0, corner);
+    gl_FragData[1] = fm_fetch(earlier[1], here) + own_row(1, corner);
+    gl_FragData[2] = fm_fetch(earlier[2], here) + own_row(2, corner);
+    gl_FragData[3] = fm_fetch(earlier[3], here) + own_row(3, corner);
+}

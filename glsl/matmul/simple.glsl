@@ -1,0 +1,28 @@
+// C = A B as the textbook has it: one fragment computes one element, the dot product of a row of A
+// and a column of B. Start here, then read tile.glsl, quad.glsl and strip.glsl.
+//
+// It is slow because every multiply-add waits for two fetches. Each faster variant finds a way to
+// use a fetched number more often.
+
+uniform sampler2D a, b;
+uniform vec2 a_start, a_next_row, a_next_term;    // where A's elements lie in its texture
+uniform vec2 b_start, b_next_column, b_next_term; // and B's
+uniform int turns;
+
+// A loop may not run for ever, so a long sum takes several passes. This is the last one's result.
+uniform sampler2D earlier;
+uniform vec2 earlier_texel;
+
+void main()
+{
+    float row = floor(fm_pixel().y), column = floor(fm_pixel().x);
+    vec2 a_first = a_start + row * a_next_row;
+    vec2 b_first = b_start + column * b_next_column;
+
+    float sum = 0.0;
+    for (int k = 0; k < turns; k++)
+        sum += fm_fetch(a, a_first + float(k) * a_next_term).x *
+               fm_fetch(b, b_first + float(k) * b_next_term).x;
+
+    gl_FragColor = fm_fetch(earlier, fm_pixel() * earlier_texel) + sum;
+}

@@ -1,0 +1,52 @@
+// A fragment computes a 4 x 4 tile of C. One fetch brings a term from four rows of A, another
+// brings it from four columns of B, and every pairing is a product that the tile needs:
+// 16 multiply-adds for 2 fetches. Each row of the tile goes to a render target of its own.
+//
+// pack.glsl has arranged both inputs so that the terms run along x.
+// With ROWS = 1 the tile is 1 x 4, for devices with a single target.
+
+uniform sampler2D a, b;
+uniform vec2 a_texel, b_texel;
+uniform float first_turn;
+
+uniform sampler2D earlier[ROWS]; // the sums over the terms of earlier passes
+uniform vec2 earlier_texel;
+
+#if FM_LOOPS
+uniform int turns;
+#else
+const int turns = TURNS; // the compiler unrolls it; a Radeon 9600 has room for 24 fetches
+#endif
+
+vec2 a_at, b_at;
+mat4 tile = mat4(0.0); // tile[i] is row i
+
+void add_term()
+{
+    vec4 from_a = fm_fetch(a, a_at), from_b = fm_fetch(b, b_at);
+    tile[0] += from_a.x * from_b;
+    tile[1] += from_a.y * from_b;
+    tile[2] += from_a.z * from_b;
+    tile[3] += from_a.w * from_b;
+    a_at.x += a_texel.x;
+    b_at.x += b_texel.x;
+}
+
+void main()
+{
+    float first_term = 4.0 * first_turn + 0.5;
+    a_at = vec2(first_term, fm_pixel().y) * a_texel;
+    b_at = vec2(first_term, fm_pixel().x) * b_texel;
+
+    for (int turn = 0; turn < turns; turn++) {
+        add_term(); add_term(); add_term(); add_term();
+    }
+
+    vec2 here = fm_pixel() * earlier_texel;
+    gl_FragData[0] = fm_fetch(earlier[0], here) + tile[0];
+#if ROWS == 4
+    gl_FragData[1] = fm_fetch(earlier[1], here) + tile[1];
+    gl_FragData[2] = fm_fetch(earlier[2], here) + tile[2];
+    gl_FragData[3] = fm_fetch(earlier[3], here) + tile[3];
+#endif
+}

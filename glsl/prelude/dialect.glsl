@@ -1,0 +1,32 @@
+// Comes before every fragment shader, and hides what differs between GLSL 1.10, 1.20 and 1.30.
+//
+//   fm_pixel()          this fragment's place in the target: (0.5, 0.5) for the first
+//   fm_fetch(t, at)     the texel of t at `at`, which runs from 0 to 1 across the texture
+//
+// For an input named t, a shader may declare `uniform vec2 t_texel`, the size of one texel, and
+// the pass layer fills it in. So fm_fetch(t, fm_pixel() * t_texel) is this fragment's own texel.
+
+#if FM_UNIFORM_BLOCKS
+#extension GL_ARB_uniform_buffer_object : require
+#endif
+
+#if __VERSION__ >= 130
+
+vec2 fm_pixel() { return gl_FragCoord.xy; }
+
+// Naming the mipmap level spares the driver from working it out.
+vec4 fm_fetch(sampler2D source, vec2 at) { return textureLod(source, at, 0.0); }
+
+#else
+
+// On a Radeon 9600, gl_FragCoord costs 9 of the 64 instructions. A varying is free.
+varying vec2 fm_pixel_centre;
+vec2 fm_pixel() { return fm_pixel_centre; }
+
+vec4 fm_fetch(sampler2D source, vec2 at) { return texture2D(source, at); }
+
+#endif
+
+// Whole-number division. Old chips multiply by a rounded reciprocal, so that 7 / 7 may fall just
+// short of 1; the half keeps the quotient clear of that edge.
+float fm_quotient(float whole, float divisor) { return floor((whole + 0.5) / divisor); }

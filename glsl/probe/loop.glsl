@@ -1,0 +1,12 @@
+// Counts the turns that a loop really makes. Some chips leave after 255 and llvmpipe after 65535,
+// all without a word; others cannot compile a loop whose length is unknown.
+
+uniform int turns;
+
+void main()
+{
+    float made = 0.0;
+    for (int turn = 0; turn < turns; turn++)
+        made += 1.0;
+    gl_FragColor = vec4(made);
+}

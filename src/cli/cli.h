@@ -1,0 +1,74 @@
+/* What the program's commands share. */
+#ifndef FM_CLI_CLI_H
+#define FM_CLI_CLI_H
+
+#include <jansson.h>
+
+#include "core/open.h"
+
+/* An option of a command. Exactly one of `flag` and `value` is set. */
+typedef struct cli_option {
+    const char *name; /* NULL ends a list */
+    char letter;
+    bool *flag;
+    const char **value;
+} cli_option;
+
+/* One run of the program. */
+typedef struct cli {
+    const struct cli_command *command;
+    char **arguments; /* after parsing, those that are not options */
+    int argument_count;
+
+    const char *device_name, *profile_name;
+    bool json, quiet, retune, help;
+
+    fm_device *device;
+    json_t *report; /* what --json prints */
+    fm_error error;
+
+    struct {
+        const char *task;
+        double started, last_shown, last_done;
+        bool on_screen;
+    } progress;
+} cli;
+
+typedef struct cli_command {
+    const char *name, *summary, *help;
+    fm_status (*run)(cli *run);
+} cli_command;
+
+extern const cli_command cli_info, cli_selftest, cli_bench, cli_matmul;
+
+/* Reads the common options and the command's own. With --help, it prints that and ends the run. */
+fm_status cli_parse(cli *run, const cli_option *options);
+
+/* The index of `value` among the NULL-ended `choices`, or -1 if it is NULL. */
+fm_status cli_choose(cli *run, const char *option, const char *value, const char *const *choices,
+                     int *index);
+
+fm_status cli_open_options(cli *run, fm_open_options *options);
+
+/* Opens run->device, and tells the user what is worth knowing about it. */
+fm_status cli_open(cli *run, bool compile_only);
+
+/* Passes on the status of a call on run->device, with its message. */
+fm_status cli_from_device(cli *run, fm_status status);
+
+/* FM_E_CANCELLED once the user has asked to stop. */
+fm_status cli_check_stop(cli *run);
+
+/* A result for people: to stdout, unless that is kept for --json. */
+void cli_print(cli *run, const char *format, ...) FM_PRINTF(2);
+
+/* To stderr, whatever the options. */
+void cli_note(cli *run, const char *format, ...) FM_PRINTF(2);
+
+/* A JSON string from any bytes, as file names and drivers may give. */
+json_t *cli_json_text(const char *text);
+
+int cli_show_progress(void *user, const char *task, double done, double total);
+void cli_clear_progress(cli *run);
+
+#endif

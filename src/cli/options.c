@@ -1,0 +1,110 @@
+#include <getopt.h>
+#include <string.h>
+
+#include "cli/cli.h"
+
+static const char common_help[] =
+    "Options of every command:\n"
+    "  --device N|TEXT   a number from `fragmill info`, part of a name, hardware or software\n"
+    "  --profile NAME    gl3, gl2 or sm2: use no more than a device of that age has\n"
+    "  --retune          time the shader variants again, whatever the cache holds\n"
+    "  --json            print one JSON object and nothing else on stdout\n"
+    "  --quiet           show no progress\n";
+
+enum {
+    MOST_OPTIONS = 32,
+    FIRST_LONG_CODE = 256
+};
+
+typedef struct option_table {
+    cli_option ours[MOST_OPTIONS];
+    struct option long_options[MOST_OPTIONS + 1];
+    char letters[2 * MOST_OPTIONS + 3];
+    int count;
+} option_table;
+
+static void add_options(option_table *table, const cli_option *options)
+{
+    for (; options && options->name; options++, table->count++) {
+        table->ours[table->count] = *options;
+        table->long_options[table->count] =
+            (struct option){ options->name, options->value ? required_argument : no_argument, NULL,
+                             options->letter ? options->letter : FIRST_LONG_CODE + table->count };
+        char *end = table->letters + strlen(table->letters);
+        if (options->letter)
+            *end++ = options->letter;
+        if (options->letter && options->value)
+            *end = ':';
+    }
+}
+
+static void apply(const option_table *table, int code)
+{
+    for (int i = 0; i < table->count; i++) {
+        if (table->long_options[i].val == code && table->ours[i].value)
+            *table->ours[i].value = optarg;
+        else if (table->long_options[i].val == code)
+            *table->ours[i].flag = true;
+    }
+}
+
+fm_status cli_parse(cli *run, const cli_option *options)
+{
+    enum {
+        NOT_AN_OPTION = 1
+    };
+    const cli_option common[] = { { "device", .value = &run->device_name },
+                                  { "profile", .value = &run->profile_name },
+                                  { "retune", .flag = &run->retune },
+                                  { "json", .flag = &run->json },
+                                  { "quiet", 'q', .flag = &run->quiet },
+                                  { "help", 'h', .flag = &run->help },
+                                  { 0 } };
+    /* The minus keeps options and files in any order, even under POSIXLY_CORRECT. */
+    option_table table = { .letters = "-:" };
+    add_options(&table, common);
+    add_options(&table, options);
+
+    char **words = run->arguments;
+    int word_count = run->argument_count, code;
+    fm_status status = FM_OK;
+    run->argument_count = 0;
+    while ((code = getopt_long(word_count, words, table.letters, table.long_options, NULL)) != -1) {
+        char letter[] = { '-', (char)optopt, '\0' };
+        if (code == NOT_AN_OPTION)
+            words[run->argument_count++] = optarg;
+        else if (code != '?' && code != ':')
+            apply(&table, code);
+        else if (status == FM_OK) /* read on, so that --json and --help still count */
+            status = FM_FAIL(&run->error, FM_E_ARGUMENT, "'%s' %s; see `fragmill %s --help`",
+                             optopt > 0 && optopt < FIRST_LONG_CODE ? letter : words[optind - 1],
+                             code == ':' ? "needs a value" : "is not an option here",
+                             run->command->name);
+    }
+    while (optind < word_count)
+        words[run->argument_count++] = words[optind++];
+
+    if (run->help)
+        printf("%s\n%s", run->command->help, common_help);
+    return run->help ? FM_E_CANCELLED : status;
+}
+
+fm_status cli_choose(cli *run, const char *option, const char *value, const char *const *choices,
+                     int *index)
+{
+    *index = -1;
+    if (!value)
+        return FM_OK;
+    for (*index = 0; choices[*index]; ++*index)
+        if (strcmp(value, choices[*index]) == 0)
+            return FM_OK;
+    fm_error_set(&run->error, "%s takes", option);
+    for (int i = 0; choices[i]; i++)
+        fm_error_append(&run->error, "%s %s",
+                        i == 0           ? ""
+                        : choices[i + 1] ? ","
+                                         : " or",
+                        choices[i]);
+    fm_error_append(&run->error, ", not '%s'", value);
+    return FM_E_ARGUMENT;
+}

@@ -1,0 +1,103 @@
+#include "core/batch.h"
+
+#include <epoxy/gl.h>
+#include <math.h>
+
+#include "compat/os.h"
+#include "core/pass.h"
+
+static const double batch_seconds = 0.05;
+
+/* Until a program has been timed, assume a chip slower than any that can run it. */
+static const double first_guess_per_second = 1e9;
+
+enum {
+    BEAT_PERIOD = 4096
+};
+
+fm_status fm_batches_start(fm_device *device)
+{
+    fm_batch *batch = &device->batch;
+    FM_TRY(fm_program_get(device, "probe/heartbeat.glsl", NULL, &batch->heartbeat));
+    if (device->compile_only)
+        return FM_OK;
+    FM_TRY(fm_texture_new(device, &batch->counters[0], 1, 1, 4));
+    FM_TRY(fm_texture_new(device, &batch->counters[1], 1, 1, 4));
+    return fm_texture_clear(device, &batch->counters[0]);
+}
+
+static double speed_of(const fm_program *program)
+{
+    return program->work_per_second > 0 ? program->work_per_second : first_guess_per_second;
+}
+
+double fm_batch_capacity(const fm_program *program)
+{
+    return batch_seconds * speed_of(program);
+}
+
+bool fm_batch_has_room(const fm_device *device, const fm_program *program, double work)
+{
+    const double slack = 1.25; /* lets a short pass share a batch with a full draw */
+    return !device->batch.open ||
+           device->batch.expected_seconds + work / speed_of(program) <= slack * batch_seconds;
+}
+
+void fm_batch_add(fm_device *device, fm_program *program, double work)
+{
+    fm_batch *batch = &device->batch;
+    if (!batch->open) {
+        batch->open = true;
+        batch->started = fm_os_seconds();
+        batch->expected_seconds = 0;
+    }
+    batch->expected_seconds += work / speed_of(program);
+    program->work_in_batch += work;
+}
+
+/* A program that had the whole batch to itself would be slowest, so its work over the batch's time
+ * is a speed that it certainly has. Only a batch that ran long lowers an estimate. */
+static void learn_speeds(fm_device *device)
+{
+    fm_batch *batch = &device->batch;
+    double seconds = fmax(fm_os_seconds() - batch->started, 1e-6);
+    double overrun = seconds > 2 * batch_seconds ? seconds / batch_seconds : 1;
+    for (fm_program *program = device->programs; program; program = program->next) {
+        if (program->work_in_batch > 0)
+            program->work_per_second =
+                fmax(speed_of(program) / overrun, program->work_in_batch / seconds);
+        program->work_in_batch = 0;
+    }
+}
+
+static fm_status beat(fm_device *device)
+{
+    fm_batch *batch = &device->batch;
+    int next = (batch->beats + 1) % BEAT_PERIOD;
+    fm_pass pass = { .program = batch->heartbeat,
+                     .inputs = { { "counter", &batch->counters[batch->beats % 2] } },
+                     .uniforms = { { "period", { BEAT_PERIOD } } },
+                     .targets = &batch->counters[next % 2],
+                     .target_count = 1 };
+    float count[4] = { NAN };
+    FM_TRY(fm_pass_bind(device, &pass));
+    fm_draw(fm_whole(pass.targets));
+    glReadPixels(0, 0, 1, 1, GL_RGBA, GL_FLOAT, count);
+
+    fm_status status = fm_device_check(device);
+    if (count[0] == (float)next)
+        batch->beats = next;
+    else if (status == FM_OK)
+        return fm_device_lose(device, "a draw with a known answer had no effect, as after a reset");
+    return status;
+}
+
+fm_status fm_batch_finish(fm_device *device)
+{
+    fm_status status = beat(device);
+    bool had_draws = device->batch.open;
+    if (had_draws)
+        learn_speeds(device);
+    device->batch.open = false;
+    return status == FM_OK && had_draws ? fm_progress_report(device) : status;
+}

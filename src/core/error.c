@@ -1,0 +1,60 @@
+#include "core/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name, *text;
+} statuses[] = {
+#define ROW(name, text) { #name, text },
+    FM_STATUSES(ROW)
+};
+
+const char *fm_status_name(fm_status status)
+{
+    return (size_t)status < FM_COUNT(statuses) ? statuses[status].name : "FM_E_UNKNOWN";
+}
+
+const char *fm_status_text(fm_status status)
+{
+    return (size_t)status < FM_COUNT(statuses) ? statuses[status].text : "an unknown status";
+}
+
+void fm_error_set(fm_error *error, const char *format, ...)
+{
+    fm_error fresh; /* the old text may be one of the arguments */
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fresh.text, sizeof fresh.text, format, arguments);
+    va_end(arguments);
+    *error = fresh;
+}
+
+void fm_error_append(fm_error *error, const char *format, ...)
+{
+    size_t used = strlen(error->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->text + used, sizeof error->text - used, format, arguments);
+    va_end(arguments);
+}
+
+fm_status fm_read_desc(fm_error *error, void *ours, size_t our_size, const void *theirs)
+{
+    enum {
+        LARGEST_PLAUSIBLE = 4096
+    };
+    memset(ours, 0, our_size);
+    if (!theirs)
+        return FM_OK;
+    size_t their_size = *(const size_t *)theirs;
+    if (their_size <= sizeof their_size || their_size > LARGEST_PLAUSIBLE)
+        return FM_FAIL(error, FM_E_ARGUMENT, "set the descriptor's `size` to its sizeof");
+    for (size_t i = our_size; i < their_size; i++)
+        if (((const char *)theirs)[i])
+            return FM_FAIL(error, FM_E_UNSUPPORTED,
+                           "the descriptor sets a field that fragmill " FM_VERSION " lacks");
+    memcpy(ours, theirs, FM_MIN(our_size, their_size));
+    return FM_OK;
+}

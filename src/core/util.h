@@ -1,0 +1,31 @@
+/* Small helpers that every layer uses. */
+#ifndef FM_CORE_UTIL_H
+#define FM_CORE_UTIL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define FM_COUNT(array) (sizeof(array) / sizeof *(array))
+#define FM_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define FM_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define FM_DIVIDE_UP(value, unit) (((value) + (unit)-1) / (unit))
+#define FM_ROUND_UP(value, unit) (FM_DIVIDE_UP(value, unit) * (unit))
+
+#define FM_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+static inline int fm_power_of_two_within(int limit)
+{
+    int power = 1;
+    while (power <= limit / 2)
+        power *= 2;
+    return power;
+}
+
+/* Repeatable noise for known answers and benchmarks: the top half of Knuth's MMIX generator. */
+static inline uint32_t fm_random(uint64_t *state)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)(*state >> 32);
+}
+
+#endif

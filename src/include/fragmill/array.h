@@ -1,0 +1,27 @@
+/* Arrays of float32 that live on a device. */
+#ifndef FRAGMILL_ARRAY_H
+#define FRAGMILL_ARRAY_H
+
+#include <fragmill/device.h>
+
+typedef struct fm_array fm_array;
+
+typedef struct fm_array_desc {
+    size_t size;     /* sizeof (fm_array_desc) */
+    int ndim;        /* 1 to 3 */
+    size_t shape[3]; /* in NumPy's order: the last axis is the fastest */
+    fm_span data;    /* the elements in C order; without it, zeros */
+} fm_array_desc;
+
+#define FM_ARRAY(...) (&(const fm_array_desc){ .size = sizeof(fm_array_desc), __VA_ARGS__ })
+
+FM_API fm_status fm_array_new(fm_device *device, fm_array **array, const fm_array_desc *desc);
+
+/* Sets *array to NULL, so a second call is harmless. It may follow fm_close. */
+FM_API void fm_array_destroy(fm_array **array);
+
+/* The span must hold exactly the array's elements. */
+FM_API fm_status fm_array_write(fm_array *array, fm_span data);
+FM_API fm_status fm_array_read(const fm_array *array, fm_span data);
+
+#endif

@@ -1,0 +1,17 @@
+/* Arrays in files, whose extension gives the format. Messages start with the file's name. */
+#ifndef FM_IO_ARRAY_FILE_H
+#define FM_IO_ARRAY_FILE_H
+
+#include "io/text.h"
+
+/* On success, `message` holds a warning or is empty. */
+fm_status fm_load_array(const char *path, fm_text_options options, fm_host_array *array,
+                        fm_error *message);
+
+/* The file appears whole or not at all. "-" is CSV on stdout. */
+fm_status fm_save_array(const char *path, const fm_host_array *array, fm_error *error);
+
+/* Finds out before the work, rather than after, that its result would have nowhere to go. */
+fm_status fm_check_output(const char *path, fm_error *error);
+
+#endif

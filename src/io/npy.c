@@ -1,0 +1,196 @@
+#include "io/npy.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+#include "compat/process.h"
+#include "io/npy_header.h"
+
+static const char magic[] = "\x93NUMPY";
+enum {
+    MAGIC_BYTES = sizeof magic - 1,
+    LONGEST_HEADER = 65535
+};
+
+static bool host_is_big_endian(void)
+{
+    const uint16_t one = 1;
+    return *(const unsigned char *)&one == 0;
+}
+
+static fm_status read_bytes(FILE *file, void *bytes, size_t count, fm_error *error)
+{
+    if (fread(bytes, 1, count, file) == count)
+        return FM_OK;
+    return FM_FAIL(error, FM_E_ARGUMENT, "%s", ferror(file) ? strerror(errno) : "it is cut short");
+}
+
+static fm_status read_header(FILE *file, fm_npy_header *header, fm_error *error)
+{
+    unsigned char start[MAGIC_BYTES + 2] = { 0 }, length_bytes[4] = { 0 };
+    if (fread(start, 1, sizeof start, file) < sizeof start ||
+        memcmp(start, magic, MAGIC_BYTES) != 0)
+        return FM_FAIL(error, FM_E_ARGUMENT, "it is not a .npy file%s",
+                       memcmp(start, "PK", 2) == 0
+                           ? " but a zip, as numpy.savez writes; use numpy.save"
+                           : "; text belongs in a .csv, .tsv or .txt");
+    int version = start[MAGIC_BYTES];
+    if (version < 1 || version > 3)
+        return FM_FAIL(error, FM_E_ARGUMENT, "it is .npy version %d, and only 1 to 3 are known",
+                       version);
+
+    FM_TRY(read_bytes(file, length_bytes, version == 1 ? 2 : 4, error));
+    if (length_bytes[2] || length_bytes[3])
+        return FM_FAIL(error, FM_E_ARGUMENT, "its header is past the limit of %d bytes",
+                       LONGEST_HEADER);
+    size_t length = length_bytes[0] + 256U * length_bytes[1];
+    char text[LONGEST_HEADER + 1];
+    FM_TRY(read_bytes(file, text, length, error));
+    text[length] = '\0';
+    return fm_npy_parse_header(text, header, error);
+}
+
+static double from_half(unsigned bits)
+{
+    int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
+    double size = exponent == 0   ? ldexp(fraction, -24)
+                  : exponent < 31 ? ldexp(1024 + fraction, exponent - 25)
+                                  : (double)(fraction ? NAN : INFINITY);
+    return bits >> 15 ? -size : size;
+}
+
+typedef union item {
+    unsigned char bytes[sizeof(long double)];
+    uint8_t u8;
+    uint16_t u16;
+    uint32_t u32;
+    uint64_t u64;
+    float f32;
+    double f64;
+    long double longest;
+} item;
+
+static fm_status convert_real(const item *in, size_t bytes, float *out, fm_error *error)
+{
+    long double value = bytes == 2   ? from_half(in->u16)
+                        : bytes == 4 ? in->f32
+                        : bytes == 8 ? in->f64
+                                     : in->longest;
+    *out = (float)value;
+    if (isinf(*out) && !isinf(value))
+        return FM_FAIL(error, FM_E_ARGUMENT, "%Lg %s", value, fm_overflow_advice);
+    return FM_OK;
+}
+
+static fm_status convert_integer(const item *in, const fm_npy_header *header, float *out,
+                                 fm_error *error)
+{
+    size_t bytes = header->item_bytes;
+    uint64_t bits = bytes == 1 ? in->u8 : bytes == 2 ? in->u16 : bytes == 4 ? in->u32 : in->u64;
+    uint64_t sign_bit = (uint64_t)1 << (8 * bytes - 1);
+    bool negative = header->kind == 'i' && (bits & sign_bit);
+    uint64_t size = header->kind == 'b' ? bits != 0 : negative ? 2 * sign_bit - bits : bits;
+    float rounded = (float)size;
+    if (rounded >= 0x1p64F || (uint64_t)rounded != size)
+        return FM_FAIL(error, FM_E_ARGUMENT, "%s%llu %s", negative ? "-" : "",
+                       (unsigned long long)size, fm_inexact_advice);
+    *out = negative ? -rounded : rounded;
+    return FM_OK;
+}
+
+static fm_status convert(const unsigned char *bytes, const fm_npy_header *header, float *out,
+                         fm_error *error)
+{
+    item in = { { 0 } };
+    size_t size = header->item_bytes;
+    if (header->big_endian == host_is_big_endian())
+        memcpy(in.bytes, bytes, size);
+    else
+        for (size_t i = 0; i < size; i++)
+            in.bytes[i] = bytes[size - 1 - i];
+    return header->kind == 'f' ? convert_real(&in, size, out, error)
+                               : convert_integer(&in, header, out, error);
+}
+
+/* Steps through the elements in the file's order. */
+static void advance(const fm_npy_header *header, size_t index[FM_MAX_AXES])
+{
+    for (int step = 0; step < header->ndim; step++) {
+        int axis = header->fortran_order ? step : header->ndim - 1 - step;
+        if (++index[axis] < header->shape[axis])
+            return;
+        index[axis] = 0;
+    }
+}
+
+static fm_status name_element(const fm_npy_header *header, const size_t *index, fm_error *error)
+{
+    fm_error cause = *error;
+    fm_error_set(error, "element [");
+    for (int axis = 0; axis < header->ndim; axis++)
+        fm_error_append(error, "%s%zu", axis ? ", " : "", index[axis]);
+    fm_error_append(error, "]: %s", cause.text);
+    return FM_E_ARGUMENT;
+}
+
+static fm_status read_converted(FILE *file, const fm_npy_header *header, fm_host_array *array,
+                                fm_error *error)
+{
+    enum {
+        CHUNK_ITEMS = 4096
+    };
+    unsigned char chunk[CHUNK_ITEMS * sizeof(item)];
+    size_t index[FM_MAX_AXES] = { 0 };
+    for (size_t done = 0; done < array->count; done += CHUNK_ITEMS) {
+        size_t items = FM_MIN(CHUNK_ITEMS, array->count - done);
+        FM_TRY(read_bytes(file, chunk, items * header->item_bytes, error));
+        for (size_t i = 0; i < items; i++, advance(header, index)) {
+            size_t place = 0;
+            for (int axis = 0; axis < header->ndim; axis++)
+                place = place * header->shape[axis] + index[axis];
+            if (convert(chunk + i * header->item_bytes, header, &array->values[place], error))
+                return name_element(header, index, error);
+        }
+    }
+    return FM_OK;
+}
+
+fm_status fm_npy_read(FILE *file, fm_host_array *array, fm_error *error)
+{
+    fm_npy_header header;
+    *array = (fm_host_array){ 0 };
+    FM_TRY(read_header(file, &header, error));
+    array->ndim = header.ndim;
+    memcpy(array->shape, header.shape, sizeof array->shape);
+
+    double promised = (double)header.item_bytes, present = (double)fm_bytes_left(file);
+    for (int axis = 0; axis < header.ndim; axis++)
+        promised *= (double)header.shape[axis];
+    if (present >= 0 && present != promised)
+        return FM_FAIL(error, FM_E_ARGUMENT,
+                       "%s: its header promises %.0f bytes of data, and %.0f follow",
+                       present < promised ? "it is cut short" : "it holds more than one array",
+                       promised, present);
+    FM_TRY(fm_host_array_allocate(array, error));
+
+    bool as_it_is = header.kind == 'f' && header.item_bytes == sizeof(float) &&
+                    header.big_endian == host_is_big_endian() && !header.fortran_order;
+    return as_it_is ? read_bytes(file, array->values, array->count * sizeof(float), error)
+                    : read_converted(file, &header, array, error);
+}
+
+void fm_npy_write(FILE *file, const fm_host_array *array)
+{
+    /* Room for any shape, and the data starts on a multiple of 64, as the format asks. */
+    enum {
+        HEADER_BYTES = 128 - MAGIC_BYTES - 4
+    };
+    fprintf(file, "%s%c%c%c%c", magic, 1, 0, HEADER_BYTES, 0);
+    int used = fprintf(file, "{'descr': '%cf4', 'fortran_order': False, 'shape': (",
+                       host_is_big_endian() ? '>' : '<');
+    for (int axis = 0; axis < array->ndim; axis++)
+        used += fprintf(file, "%zu, ", array->shape[axis]);
+    fprintf(file, "%-*s\n", HEADER_BYTES - used - 1, "), }");
+    fwrite(array->values, sizeof(float), array->count, file);
+}

@@ -1,0 +1,129 @@
+#include "io/npy_header.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct parser {
+    const char *at;
+    fm_npy_header *header;
+    fm_error *error;
+} parser;
+
+static fm_status damaged(const parser *p, const char *expected)
+{
+    return FM_FAIL(p->error, FM_E_ARGUMENT, "its .npy header is damaged: expected %s", expected);
+}
+
+static bool accept(parser *p, const char *token)
+{
+    p->at += strspn(p->at, " \t\r\n");
+    if (strncmp(p->at, token, strlen(token)) != 0)
+        return false;
+    p->at += strlen(token);
+    return true;
+}
+
+static bool accept_string(parser *p, char *text, size_t size)
+{
+    if (!accept(p, "'") && !accept(p, "\""))
+        return false;
+    char quote = p->at[-1];
+    size_t length = 0;
+    while (isprint((unsigned char)p->at[length]) && p->at[length] != quote)
+        length++;
+    if (p->at[length] != quote || length >= size)
+        return false;
+    memcpy(text, p->at, length);
+    text[length] = '\0';
+    p->at += length + 1;
+    return true;
+}
+
+static bool is_real_type(char kind, size_t bytes)
+{
+    bool word = bytes == 2 || bytes == 4 || bytes == 8;
+    if (kind == 'f')
+        return word || bytes == sizeof(long double);
+    return (kind == 'b' && bytes == 1) || ((kind == 'i' || kind == 'u') && (word || bytes == 1));
+}
+
+static fm_status parse_type(parser *p)
+{
+    char type[32];
+    if (accept(p, "["))
+        return FM_FAIL(p->error, FM_E_ARGUMENT, "it holds records; save a plain array of numbers");
+    if (!accept_string(p, type, sizeof type) || strlen(type) < 2 || !strchr("<>|", type[0]))
+        return damaged(p, "a type such as '<f4'");
+    char *end;
+    p->header->big_endian = type[0] == '>';
+    p->header->kind = type[1];
+    p->header->item_bytes = strtoul(type + 2, &end, 10);
+    if (*end == '\0' && is_real_type(type[1], p->header->item_bytes))
+        return FM_OK;
+    const char *what = type[1] == 'c'          ? "complex numbers"
+                       : type[1] == 'O'        ? "Python objects"
+                       : strchr("SU", type[1]) ? "strings"
+                                               : "elements";
+    return FM_FAIL(p->error, FM_E_ARGUMENT,
+                   "it holds %s of type '%s'; save it as reals, integers or bools", what, type);
+}
+
+static fm_status parse_order(parser *p)
+{
+    p->header->fortran_order = accept(p, "True");
+    return p->header->fortran_order || accept(p, "False") ? FM_OK : damaged(p, "True or False");
+}
+
+static fm_status parse_shape(parser *p)
+{
+    if (!accept(p, "("))
+        return damaged(p, "a shape");
+    for (p->header->ndim = 0; !accept(p, ")"); p->header->ndim++) {
+        char *end;
+        if (!isdigit((unsigned char)*p->at))
+            return damaged(p, "a length");
+        unsigned long long length = strtoull(p->at, &end, 10);
+        if (p->header->ndim == FM_MAX_AXES)
+            return FM_FAIL(p->error, FM_E_ARGUMENT, "it has more than %d axes", FM_MAX_AXES);
+        if (length > FM_MAX_ELEMENTS)
+            return FM_FAIL(p->error, FM_E_ARGUMENT, "an axis of %llu is past the limit of %d",
+                           length, FM_MAX_ELEMENTS);
+        p->header->shape[p->header->ndim] = (size_t)length;
+        p->at = end;
+        accept(p, "L"); /* Python 2 */
+        if (!accept(p, ",") && *p->at != ')')
+            return damaged(p, "a comma");
+    }
+    return FM_OK;
+}
+
+fm_status fm_npy_parse_header(const char *text, fm_npy_header *header, fm_error *error)
+{
+    static const struct {
+        const char *key;
+        fm_status (*parse)(parser *p);
+    } fields[] = { { "descr", parse_type },
+                   { "fortran_order", parse_order },
+                   { "shape", parse_shape } };
+    parser p = { text, header, error };
+    unsigned seen = 0;
+    *header = (fm_npy_header){ 0 };
+    if (!accept(&p, "{"))
+        return damaged(&p, "a dictionary");
+    while (!accept(&p, "}")) {
+        char key[32];
+        size_t field = 0;
+        if (!accept_string(&p, key, sizeof key) || !accept(&p, ":"))
+            return damaged(&p, "a key");
+        while (field < FM_COUNT(fields) && strcmp(key, fields[field].key) != 0)
+            field++;
+        if (field == FM_COUNT(fields))
+            return damaged(&p, "descr, fortran_order or shape");
+        FM_TRY(fields[field].parse(&p));
+        seen |= 1U << field;
+        accept(&p, ",");
+    }
+    return seen == (1U << FM_COUNT(fields)) - 1 ? FM_OK
+                                                : damaged(&p, "descr, fortran_order and shape");
+}

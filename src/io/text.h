@@ -1,0 +1,28 @@
+/* Arrays as text, in the forms that NumPy, pandas, R and spreadsheets write. */
+#ifndef FM_IO_TEXT_H
+#define FM_IO_TEXT_H
+
+#include <stdio.h>
+
+#include "io/host_array.h"
+
+typedef enum fm_answer {
+    FM_GUESS,
+    FM_YES,
+    FM_NO
+} fm_answer;
+
+/* Each settles one thing that a file can leave in doubt. */
+typedef struct fm_text_options {
+    fm_answer header, row_names, decimal_comma;
+} fm_text_options;
+
+/* The result is 2-D. The caller frees it, also after a failure. On success, `message` holds a
+ * warning or is empty. */
+fm_status fm_text_read(FILE *file, fm_text_options options, fm_host_array *array,
+                       fm_error *message);
+
+/* One number to a line unless the array is 2-D. Trouble shows in ferror(file). */
+void fm_text_write(FILE *file, const fm_host_array *array, char delimiter);
+
+#endif

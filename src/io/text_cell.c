@@ -1,0 +1,111 @@
+#include "io/text_cell.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LONGEST_NUMBER = 1100
+}; /* a double written out in full */
+
+static size_t count_digits(const char *text)
+{
+    size_t count = 0;
+    while (text[count] >= '0' && text[count] <= '9')
+        count++;
+    return count;
+}
+
+static const char *skip_sign(const char *text)
+{
+    return text + (*text == '+' || *text == '-');
+}
+
+static bool equals_any_case(const char *text, const char *lower_case)
+{
+    while (*lower_case && tolower((unsigned char)*text) == *lower_case)
+        text++, lower_case++;
+    return !*text && !*lower_case;
+}
+
+bool fm_is_spreadsheet_error(const char *text)
+{
+    if (*text != '#')
+        return false;
+    size_t length = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    char after = text[1 + length];
+    return (length >= 3 && (after == '!' || after == '?')) ||
+           (length == 3 && strncmp(text, "#N/A", 4) == 0) ||
+           (length == 2 && strncmp(text, "#NV", 3) == 0);
+}
+
+/* Digits and no word: an attempt at a number. A name such as x1 starts with a letter. */
+static fm_cell_kind kind_of_other(const char *text)
+{
+    if (strcmp(text, "NA") == 0 || strcmp(text, "N/A") == 0 || fm_is_spreadsheet_error(text))
+        return FM_CELL_MISSING;
+    int letters_in_a_row = 0;
+    for (const char *at = text; *at && letters_in_a_row < 3; at++)
+        letters_in_a_row = isalpha((unsigned char)*at) ? letters_in_a_row + 1 : 0;
+    bool garbled =
+        letters_in_a_row < 3 && !isalpha((unsigned char)*text) && strpbrk(text, "0123456789");
+    return garbled ? FM_CELL_GARBLED : FM_CELL_WORDS;
+}
+
+static bool is_exact(const char *digits, float value)
+{
+    char held[64];
+    if (fabsf(value) < 0x1p24F)
+        return true;
+    snprintf(held, sizeof held, "%.0f", fabs((double)value));
+    return strcmp(held, digits + strspn(digits, "0")) == 0;
+}
+
+fm_cell fm_parse_cell(const char *text)
+{
+    const char *digits = skip_sign(text);
+    if (!*text)
+        return (fm_cell){ .kind = FM_CELL_EMPTY };
+    if (equals_any_case(digits, "nan") || equals_any_case(digits, "inf") ||
+        equals_any_case(digits, "infinity"))
+        return (fm_cell){ .kind = FM_CELL_NUMBER, .value = strtof(text, NULL) };
+
+    fm_cell cell = { .kind = FM_CELL_NUMBER };
+    size_t whole = count_digits(digits), fraction = 0;
+    const char *end = digits + whole;
+    if (*end == '.' || *end == ',') {
+        cell.mark = *end;
+        fraction = count_digits(end + 1);
+        end += 1 + fraction;
+    }
+    cell.integer = !cell.mark && !*end;
+    cell.maybe_thousands = !*end && fraction == 3 && whole >= 1 && whole <= 3 && *digits != '0';
+    if ((*end == 'e' || *end == 'E') && count_digits(skip_sign(end + 1)) > 0)
+        end = skip_sign(end + 1) + count_digits(skip_sign(end + 1));
+    if (*end || whole + fraction == 0 || end - text >= LONGEST_NUMBER)
+        return (fm_cell){ .kind = kind_of_other(text) };
+
+    char with_point[LONGEST_NUMBER];
+    memcpy(with_point, text, (size_t)(end - text) + 1);
+    if (cell.mark)
+        with_point[(size_t)(digits - text) + whole] = '.';
+    cell.value = (float)strtod(with_point, NULL); /* by way of a double, as NumPy goes */
+    cell.overflows = isinf(cell.value);
+    cell.inexact = cell.integer && !is_exact(digits, cell.value);
+    return cell;
+}
+
+fm_excerpt fm_excerpt_of(const char *text)
+{
+    enum {
+        SHOWN = sizeof(fm_excerpt) - sizeof "..."
+    };
+    fm_excerpt excerpt;
+    int length = 0;
+    for (; text[length] && length < SHOWN; length++)
+        excerpt.text[length] = isprint((unsigned char)text[length]) ? text[length] : '?';
+    snprintf(excerpt.text + length, sizeof "...", "%s", text[length] ? "..." : "");
+    return excerpt;
+}

@@ -1,0 +1,72 @@
+#include "ops/ceilings.h"
+
+#include <math.h>
+
+#include "compat/os.h"
+#include "core/pass.h"
+
+/* The best of several spells. The pass layer learns the shader's speed during the first. */
+static fm_status fragments_per_second(fm_device *device, const fm_pass *pass, double *rate)
+{
+    enum {
+        SPELLS = 4
+    };
+    const double spell_seconds = 0.1;
+    *rate = 0;
+    for (int spell = 0; spell < SPELLS; spell++) {
+        double start = fm_os_seconds(), fragments = 0;
+        while (fm_os_seconds() - start < spell_seconds) {
+            FM_TRY(fm_pass_run(device, pass));
+            fragments += (double)pass->area.width * pass->area.height;
+        }
+        FM_TRY(fm_batch_finish(device));
+        *rate = fmax(*rate, fragments / (fm_os_seconds() - start));
+    }
+    return FM_OK;
+}
+
+static fm_status measure(fm_device *device, fm_texture textures[2], fm_ceilings *ceilings)
+{
+    enum {
+        SIDE = 1024,
+        TURNS = 8,
+        CHAINS = 12,
+        STEPS_LOOPED = 64,
+        STEPS_UNROLLED = 16
+    };
+    int side = FM_MIN(SIDE, device->caps.max_texture);
+    FM_TRY(fm_texture_new(device, &textures[0], side, side, 4));
+    FM_TRY(fm_texture_new(device, &textures[1], side, side, 4));
+
+    int turns = FM_MIN(TURNS, device->caps.loop_limit);
+    fm_pass arithmetic = { .uniforms = { { "line", { 0.5F, 1 } }, { "turns", { (float)turns } } },
+                           .targets = &textures[0],
+                           .target_count = 1,
+                           .area = fm_whole(&textures[0]),
+                           .cost = CHAINS * (turns ? turns * STEPS_LOOPED : STEPS_UNROLLED),
+                           .loop_turns = turns };
+    double rate;
+    FM_TRY(fm_program_get(device, "ceiling/multiply_add.glsl", NULL, &arithmetic.program));
+    FM_TRY(fragments_per_second(device, &arithmetic, &rate));
+    ceilings->flops_per_second = 2 * arithmetic.cost * rate;
+
+    fm_pass copy = { .inputs = { { "source", &textures[0] } },
+                     .targets = &textures[1],
+                     .target_count = 1,
+                     .area = fm_whole(&textures[1]),
+                     .cost = 2 * FM_FETCH_COST };
+    FM_TRY(fm_program_get(device, "ceiling/copy.glsl", NULL, &copy.program));
+    FM_TRY(fragments_per_second(device, &copy, &rate));
+    ceilings->bytes_per_second = 2 * sizeof(float[4]) * rate;
+    return FM_OK;
+}
+
+fm_status fm_measure_ceilings(fm_device *device, fm_ceilings *ceilings)
+{
+    fm_texture textures[2] = { { 0 } };
+    FM_TRY(fm_device_enter(device));
+    fm_status status = measure(device, textures, ceilings);
+    fm_texture_free(device, &textures[0]);
+    fm_texture_free(device, &textures[1]);
+    return fm_device_leave(device, status);
+}

@@ -1,0 +1,144 @@
+#include "ops/matmul/blocks.h"
+
+#include <stdlib.h>
+
+#include "ops/matmul/product.h"
+
+/* Past the largest, a panel of B would outgrow a GPU's cache. The smallest is one turn of any loop,
+ * twice over. */
+enum {
+    LARGEST_SIDE = 4096,
+    SMALLEST_SIDE = 32
+};
+
+typedef struct run {
+    fm_device *device;
+    const fm_gemm *gemm;
+    fm_plan plan;
+    int side; /* of a block: a power of two, halved whenever memory runs out */
+} run;
+
+/* Consecutive rows, columns or terms. */
+typedef struct range {
+    size_t first;
+    int count;
+} range;
+
+static range range_within(size_t first, int most, size_t end)
+{
+    return (range){ first, (int)FM_MIN((size_t)most, end - first) };
+}
+
+/* A host operand goes through `upload`, which its first panel, the largest, allocates. */
+static fm_status find_panel(fm_device *device, const fm_operand *operand, range lines, range terms,
+                            fm_texture *upload, fm_panel *panel)
+{
+    range rows = operand->terms_along_rows ? lines : terms;
+    range columns = operand->terms_along_rows ? terms : lines;
+    *panel = (fm_panel){ { upload, 0, 0 }, operand->terms_along_rows };
+    if (operand->array) {
+        panel->start = fm_array_locate(operand->array, rows.first, columns.first);
+        return FM_OK;
+    }
+    if (!upload->id)
+        FM_TRY(fm_texture_new(device, upload, columns.count, rows.count, 1));
+    return fm_texture_write(device, upload, (fm_rect){ 0, 0, columns.count, rows.count },
+                            operand->host + rows.first * operand->stride + columns.first,
+                            operand->stride);
+}
+
+static void combine(const fm_gemm *gemm, const float *product, range rows, range columns)
+{
+    for (size_t row = rows.first; row < rows.first + (size_t)rows.count; row++) {
+        float *c = gemm->c_host + row * gemm->c_stride + columns.first;
+        for (int column = 0; column < columns.count; column++, product++)
+            c[column] = gemm->beta == 0 ? gemm->alpha * *product
+                                        : gemm->alpha * *product + gemm->beta * c[column];
+    }
+}
+
+/* C is touched only once the whole block has arrived, so a block that fails can be tried again. */
+static fm_status store_on_host(const run *work, fm_product *product, range rows, range columns)
+{
+    fm_texture result;
+    FM_TRY(fm_texture_new(work->device, &result, columns.count, rows.count, 1));
+    float *values = malloc((size_t)rows.count * (size_t)columns.count * sizeof *values);
+    fm_status status = values ? fm_product_store(product, (fm_place){ &result, 0, 0 })
+                              : FM_FAIL(&work->device->error, FM_E_HOST_MEMORY, "out of memory");
+    if (status == FM_OK)
+        status = fm_texture_read(work->device, &result, fm_whole(&result), values,
+                                 (size_t)columns.count);
+    if (status == FM_OK)
+        combine(work->gemm, values, rows, columns);
+    free(values);
+    fm_texture_free(work->device, &result);
+    return status;
+}
+
+static fm_status sum_block(const run *work, fm_product *product, fm_texture uploads[2], range rows,
+                           range columns)
+{
+    enum {
+        PANEL_TERMS = 1024
+    };
+    const fm_gemm *gemm = work->gemm;
+    int most_terms = work->plan.variant->a_from_constants ? work->plan.pass_terms : PANEL_TERMS;
+    range terms = range_within(0, FM_MIN(most_terms, work->side / 2), gemm->terms);
+    FM_TRY(fm_product_begin(product, work->device, &work->plan, rows.count, columns.count,
+                            terms.count));
+    for (; terms.count > 0;
+         terms = range_within(terms.first + (size_t)terms.count, terms.count, gemm->terms)) {
+        fm_panel a, b;
+        FM_TRY(find_panel(work->device, &gemm->a, rows, terms, &uploads[0], &a));
+        FM_TRY(find_panel(work->device, &gemm->b, columns, terms, &uploads[1], &b));
+        FM_TRY(fm_product_add(product, a, b, terms.count));
+    }
+    if (gemm->c_array)
+        return fm_product_store(product, fm_array_locate(gemm->c_array, rows.first, columns.first));
+    return store_on_host(work, product, rows, columns);
+}
+
+static fm_status multiply_block(const run *work, size_t row, size_t column)
+{
+    fm_product product;
+    fm_texture uploads[2] = { { 0 } };
+    double done_before = work->device->progress.done;
+    fm_status status =
+        sum_block(work, &product, uploads, range_within(row, work->side, work->gemm->rows),
+                  range_within(column, work->side, work->gemm->columns));
+    fm_product_end(&product);
+    fm_texture_free(work->device, &uploads[0]);
+    fm_texture_free(work->device, &uploads[1]);
+    if (status != FM_OK)
+        work->device->progress.done = done_before;
+    return status;
+}
+
+/* A square that is larger than a block, or that memory cannot hold, is done as four quarters. */
+static fm_status multiply_square(run *work, size_t row, size_t column, int side)
+{
+    if (row >= work->gemm->rows || column >= work->gemm->columns)
+        return FM_OK;
+    if (side == work->side) {
+        fm_status status = multiply_block(work, row, column);
+        if ((status != FM_E_DEVICE_MEMORY && status != FM_E_HOST_MEMORY) || side == SMALLEST_SIDE)
+            return status;
+        work->side /= 2;
+    }
+    size_t half = (size_t)side / 2;
+    for (size_t quarter = 0; quarter < 4; quarter++)
+        FM_TRY(
+            multiply_square(work, row + quarter / 2 * half, column + quarter % 2 * half, side / 2));
+    return FM_OK;
+}
+
+fm_status fm_gemm_run(fm_device *device, const fm_gemm *gemm, int variant)
+{
+    int side = FM_MIN(LARGEST_SIDE, fm_tile_side(device));
+    run work = { .device = device, .gemm = gemm, .side = side };
+    FM_TRY(fm_plan_variant(device, variant, &work.plan));
+    for (size_t row = 0; row < gemm->rows; row += (size_t)side)
+        for (size_t column = 0; column < gemm->columns; column += (size_t)side)
+            FM_TRY(multiply_square(&work, row, column, side));
+    return FM_OK;
+}
