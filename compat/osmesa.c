@@ -57,6 +57,11 @@ static int list(fm_adapter *adapters, int room)
 static const char *open_context(fm_context *context, const fm_adapter *adapter)
 {
     (void)adapter;
+    /* Given a driver that it lacks, OSMesa crashes rather than fail. */
+    const char *driver = getenv("GALLIUM_DRIVER");
+    if (driver && *driver && strcmp(driver, "llvmpipe") != 0 && strcmp(driver, "softpipe") != 0)
+        return "GALLIUM_DRIVER names no software renderer";
+
     surface *state = calloc(1, sizeof *state);
     if (state)
         context->handle = OSMESA(create_fn, "OSMesaCreateContextExt")(GL_RGBA, 0, 0, 0, NULL);

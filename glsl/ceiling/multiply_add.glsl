@@ -1,7 +1,8 @@
 // Nothing but multiply-adds: the most arithmetic that a fragment shader can do on this device.
-// Several independent chains keep the pipeline full while each waits for its own last result.
+// Twelve sums advance side by side, so that the pipeline need not wait for any one of them. They
+// feed each other, or a compiler would be free to finish one before it starts the next.
 
-uniform vec2 line; // slope and offset, hidden from the compiler
+uniform float factor; // hidden from the compiler
 
 #if FM_LOOPS
 uniform int turns;
@@ -13,9 +14,10 @@ vec4 first, second, third;
 
 void advance()
 {
-    first = first * line.x + line.y;
-    second = second * line.x + line.y;
-    third = third * line.x + line.y;
+    vec4 next = second * factor + third;
+    second = third * factor + first;
+    third = first * factor + second.gbra;
+    first = next;
 }
 
 void advance_4() { advance(); advance(); advance(); advance(); }
@@ -26,7 +28,7 @@ void main()
     first = fm_pixel().x + vec4(0.0, 1.0, 2.0, 3.0);
     second = fm_pixel().y + vec4(0.0, 1.0, 2.0, 3.0);
     third = first + second;
-    for (int turn = 0; turn < turns; turn++) {
+    for (int turn = turns; turn > 0; turn--) {
         advance_16();
 #if FM_LOOPS
         advance_16(); advance_16(); advance_16();

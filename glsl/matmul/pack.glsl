@@ -2,7 +2,8 @@
 // A packed texel holds one term of the dot product for four lines: rows of A, or columns of B.
 
 uniform sampler2D matrix;
-uniform vec2 start, next_line, next_term; // where the elements lie in that texture
+uniform vec2 matrix_texel;
+uniform vec2 start, next_line, next_term; // where the elements lie, in texels
 uniform float terms;
 
 // The layout: how (line, term) changes from one pair of pixels to the next, and within a pair.
@@ -17,8 +18,8 @@ void main()
                  pair.y * per_pair_y + within.y * within_pair_y;
     float line = place.x, term = place.y;
 
-    vec2 at = start + line * next_line + term * next_term;
-    vec2 next_channel = lines_per_channel * next_line;
+    vec2 at = (start + line * next_line + term * next_term) * matrix_texel;
+    vec2 next_channel = lines_per_channel * next_line * matrix_texel;
     vec4 four = vec4(fm_fetch(matrix, at).x,
                      fm_fetch(matrix, at + next_channel).x,
                      fm_fetch(matrix, at + 2.0 * next_channel).x,

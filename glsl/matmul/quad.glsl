@@ -11,6 +11,8 @@
 // A driver may work out one derivative for the whole quad. Then this shader gets its known answer
 // wrong, and the tuner moves on to the next.
 
+#include "matmul/block.glsl"
+
 uniform sampler2D a, b; // four consecutive terms lie in a 2 x 2 block, one for each member
 uniform vec2 a_texel, b_texel;
 uniform float first_turn;
@@ -19,21 +21,8 @@ uniform int turns;
 uniform sampler2D earlier[4]; // the sums over the terms of earlier passes
 uniform vec2 earlier_texel;
 
-vec2 a_at, b_at;
 mat4 lower_left = mat4(0.0), lower_right = mat4(0.0);
 mat4 upper_left = mat4(0.0), upper_right = mat4(0.0);
-
-void add_term()
-{
-    vec4 lower = fm_fetch(a, a_at), upper = fm_fetch(a, a_at + vec2(0.0, 2.0 * a_texel.y));
-    vec4 left = fm_fetch(b, b_at), right = fm_fetch(b, b_at + vec2(0.0, 2.0 * b_texel.y));
-    lower_left += outerProduct(left, lower);
-    lower_right += outerProduct(right, lower);
-    upper_left += outerProduct(left, upper);
-    upper_right += outerProduct(right, upper);
-    a_at.x += 2.0 * a_texel.x;
-    b_at.x += 2.0 * b_texel.x;
-}
 
 // Both fragments of a pair hold shares of two rows. Each gets the total of the row that is its own.
 vec4 total_across(vec4 left, vec4 right, bool on_right)
@@ -60,11 +49,22 @@ void main()
 {
     vec2 quad = floor(fm_pixel() / 2.0);
     vec2 member = floor(fm_pixel()) - 2.0 * quad; // 0 or 1 each way
-    a_at = (vec2(8.0 * first_turn, 4.0 * quad.y) + member + 0.5) * a_texel;
-    b_at = (vec2(8.0 * first_turn, 4.0 * quad.x) + member + 0.5) * b_texel;
+    vec2 a_at = (vec2(8.0 * first_turn, 4.0 * quad.y) + member + 0.5) * a_texel;
+    vec2 b_at = (vec2(8.0 * first_turn, 4.0 * quad.x) + member + 0.5) * b_texel;
+    vec2 a_next = vec2(2.0 * a_texel.x, 0.0), a_other_half = vec2(0.0, 2.0 * a_texel.y);
+    vec2 b_next = vec2(2.0 * b_texel.x, 0.0), b_other_half = vec2(0.0, 2.0 * b_texel.y);
 
-    for (int turn = 0; turn < turns; turn++) {
-        add_term(); add_term(); add_term(); add_term();
+    for (int turn = turns; turn > 0; turn--) {
+        mat4 lower = fetch_block(a, a_at, a_next);
+        mat4 upper = fetch_block(a, a_at + a_other_half, a_next);
+        mat4 left = fetch_block(b, b_at, b_next);
+        mat4 right = fetch_block(b, b_at + b_other_half, b_next);
+        add_product(lower_left, lower, left);
+        add_product(lower_right, lower, right);
+        add_product(upper_left, upper, left);
+        add_product(upper_right, upper, right);
+        a_at += 4.0 * a_next;
+        b_at += 4.0 * b_next;
     }
 
     bvec2 corner = greaterThan(member, vec2(0.5));

@@ -5,7 +5,8 @@
 // use a fetched number more often.
 
 uniform sampler2D a, b;
-uniform vec2 a_start, a_next_row, a_next_term;    // where A's elements lie in its texture
+uniform vec2 a_texel, b_texel;
+uniform vec2 a_start, a_next_row, a_next_term;    // where A's elements lie, in texels
 uniform vec2 b_start, b_next_column, b_next_term; // and B's
 uniform int turns;
 
@@ -16,13 +17,14 @@ uniform vec2 earlier_texel;
 void main()
 {
     float row = floor(fm_pixel().y), column = floor(fm_pixel().x);
-    vec2 a_first = a_start + row * a_next_row;
-    vec2 b_first = b_start + column * b_next_column;
+    vec2 a_first = (a_start + row * a_next_row) * a_texel, a_step = a_next_term * a_texel;
+    vec2 b_first = (b_start + column * b_next_column) * b_texel, b_step = b_next_term * b_texel;
 
+    // Counting down reads `turns` once. llvmpipe would read it every turn, at the price of a fetch.
     float sum = 0.0;
-    for (int k = 0; k < turns; k++)
-        sum += fm_fetch(a, a_first + float(k) * a_next_term).x *
-               fm_fetch(b, b_first + float(k) * b_next_term).x;
+    for (int k = turns - 1; k >= 0; k--)
+        sum += fm_fetch(a, a_first + float(k) * a_step).x *
+               fm_fetch(b, b_first + float(k) * b_step).x;
 
     gl_FragColor = fm_fetch(earlier, fm_pixel() * earlier_texel) + sum;
 }

@@ -5,6 +5,8 @@
 // pack.glsl has arranged both inputs so that the terms run along x.
 // With ROWS = 1 the tile is 1 x 4, for devices with a single target.
 
+#include "matmul/block.glsl"
+
 uniform sampler2D a, b;
 uniform vec2 a_texel, b_texel;
 uniform float first_turn;
@@ -18,28 +20,17 @@ uniform int turns;
 const int turns = TURNS; // the compiler unrolls it; a Radeon 9600 has room for 24 fetches
 #endif
 
-vec2 a_at, b_at;
-mat4 tile = mat4(0.0); // tile[i] is row i
-
-void add_term()
-{
-    vec4 from_a = fm_fetch(a, a_at), from_b = fm_fetch(b, b_at);
-    tile[0] += from_a.x * from_b;
-    tile[1] += from_a.y * from_b;
-    tile[2] += from_a.z * from_b;
-    tile[3] += from_a.w * from_b;
-    a_at.x += a_texel.x;
-    b_at.x += b_texel.x;
-}
-
 void main()
 {
     float first_term = 4.0 * first_turn + 0.5;
-    a_at = vec2(first_term, fm_pixel().y) * a_texel;
-    b_at = vec2(first_term, fm_pixel().x) * b_texel;
+    vec2 a_at = vec2(first_term, fm_pixel().y) * a_texel, a_next = vec2(a_texel.x, 0.0);
+    vec2 b_at = vec2(first_term, fm_pixel().x) * b_texel, b_next = vec2(b_texel.x, 0.0);
 
-    for (int turn = 0; turn < turns; turn++) {
-        add_term(); add_term(); add_term(); add_term();
+    mat4 tile = mat4(0.0);
+    for (int turn = turns; turn > 0; turn--) {
+        add_product(tile, fetch_block(a, a_at, a_next), fetch_block(b, b_at, b_next));
+        a_at += 4.0 * a_next;
+        b_at += 4.0 * b_next;
     }
 
     vec2 here = fm_pixel() * earlier_texel;

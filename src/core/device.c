@@ -10,8 +10,7 @@ fm_status fm_device_lose(fm_device *device, const char *evidence)
 {
     device->lost = true;
     return FM_FAIL(&device->error, FM_E_LOST,
-                   "%s: %s, so nothing on it can be trusted. Open it again, or choose the device "
-                   "'software'",
+                   "%s cannot be trusted: %s. Try again, or choose the device 'software'",
                    device->name, evidence);
 }
 

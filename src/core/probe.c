@@ -180,5 +180,8 @@ fm_status fm_measure(fm_device *device)
         fm_texture_free(device, &operands);
         FM_TRY(status);
     }
+    /* Where the profile has no loops anyway, spare the user a compiler's complaint about one. */
+    if (fm_best_profile(&device->caps) == FM_PROFILE_SM2)
+        return FM_OK;
     return measure_loops(device);
 }

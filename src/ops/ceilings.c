@@ -39,7 +39,7 @@ static fm_status measure(fm_device *device, fm_texture textures[2], fm_ceilings 
     FM_TRY(fm_texture_new(device, &textures[1], side, side, 4));
 
     int turns = FM_MIN(TURNS, device->caps.loop_limit);
-    fm_pass arithmetic = { .uniforms = { { "line", { 0.5F, 1 } }, { "turns", { (float)turns } } },
+    fm_pass arithmetic = { .uniforms = { { "factor", { -0.5F } }, { "turns", { (float)turns } } },
                            .targets = &textures[0],
                            .target_count = 1,
                            .area = fm_whole(&textures[0]),

@@ -47,30 +47,50 @@ static fm_status find_panel(fm_device *device, const fm_operand *operand, range 
                             operand->stride);
 }
 
-static void combine(const fm_gemm *gemm, const float *product, range rows, range columns)
+static float *block_of_c(const fm_gemm *gemm, range rows, range columns)
 {
-    for (size_t row = rows.first; row < rows.first + (size_t)rows.count; row++) {
-        float *c = gemm->c_host + row * gemm->c_stride + columns.first;
-        for (int column = 0; column < columns.count; column++, product++)
-            c[column] = gemm->beta == 0 ? gemm->alpha * *product
-                                        : gemm->alpha * *product + gemm->beta * c[column];
+    return gemm->c_host + rows.first * gemm->c_stride + columns.first;
+}
+
+/* `product` may be that block of C itself. */
+static void combine(const fm_gemm *gemm, const float *product, size_t stride, range rows,
+                    range columns)
+{
+    float *c = block_of_c(gemm, rows, columns);
+    for (size_t row = 0; row < (size_t)rows.count; row++) {
+        for (size_t column = 0; column < (size_t)columns.count; column++) {
+            float *element = &c[row * gemm->c_stride + column];
+            float scaled = gemm->alpha * product[row * stride + column];
+            *element = gemm->beta == 0 ? scaled : scaled + gemm->beta * *element;
+        }
     }
 }
 
-/* C is touched only once the whole block has arrived, so a block that fails can be tried again. */
+/* A block that fails may be tried again, so where C's old values count, they stay until the whole
+ * block has arrived. */
+static fm_status read_block(const run *work, const fm_texture *result, range rows, range columns)
+{
+    const fm_gemm *gemm = work->gemm;
+    bool in_place = gemm->beta == 0;
+    size_t stride = in_place ? gemm->c_stride : (size_t)columns.count;
+    float *staging = in_place ? NULL : malloc((size_t)rows.count * stride * sizeof *staging);
+    if (!in_place && !staging)
+        return FM_FAIL(&work->device->error, FM_E_HOST_MEMORY, "out of memory");
+    float *product = in_place ? block_of_c(gemm, rows, columns) : staging;
+    fm_status status = fm_texture_read(work->device, result, fm_whole(result), product, stride);
+    if (status == FM_OK && !(in_place && gemm->alpha == 1))
+        combine(gemm, product, stride, rows, columns);
+    free(staging);
+    return status;
+}
+
 static fm_status store_on_host(const run *work, fm_product *product, range rows, range columns)
 {
     fm_texture result;
     FM_TRY(fm_texture_new(work->device, &result, columns.count, rows.count, 1));
-    float *values = malloc((size_t)rows.count * (size_t)columns.count * sizeof *values);
-    fm_status status = values ? fm_product_store(product, (fm_place){ &result, 0, 0 })
-                              : FM_FAIL(&work->device->error, FM_E_HOST_MEMORY, "out of memory");
+    fm_status status = fm_product_store(product, (fm_place){ &result, 0, 0 });
     if (status == FM_OK)
-        status = fm_texture_read(work->device, &result, fm_whole(&result), values,
-                                 (size_t)columns.count);
-    if (status == FM_OK)
-        combine(work->gemm, values, rows, columns);
-    free(values);
+        status = read_block(work, &result, rows, columns);
     fm_texture_free(work->device, &result);
     return status;
 }

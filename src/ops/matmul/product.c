@@ -44,22 +44,17 @@ fm_status fm_product_begin(fm_product *product, fm_device *device, const fm_plan
     return variant->a ? allocate_packed(product, padded(product, panel_terms)) : FM_OK;
 }
 
-/* A panel in texture coordinates. */
+/* The uniforms that lead a shader through a panel. */
 typedef struct walk {
     fm_uniform start, next_line, next_term;
 } walk;
 
 static walk walk_of(fm_panel panel, const char *start, const char *next_line, const char *next_term)
 {
-    float width = 1 / (float)panel.start.texture->width;
-    float height = 1 / (float)panel.start.texture->height;
-    bool along_x = panel.terms_along_x;
-    return (walk){
-        { start,
-          { ((float)panel.start.x + 0.5F) * width, ((float)panel.start.y + 0.5F) * height } },
-        { next_line, { along_x ? 0 : width, along_x ? height : 0 } },
-        { next_term, { along_x ? width : 0, along_x ? 0 : height } },
-    };
+    float along_x = panel.terms_along_x, along_y = !panel.terms_along_x;
+    return (walk){ { start, { (float)panel.start.x + 0.5F, (float)panel.start.y + 0.5F } },
+                   { next_line, { along_y, along_x } },
+                   { next_term, { along_x, along_y } } };
 }
 
 /* Which of an operand's lines share a packed texel. */
