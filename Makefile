@@ -24,7 +24,7 @@ TEST_SOURCES := $(wildcard tests/*/test_*.c)
 
 LIBRARY := $(BUILD)/libfragmill.a
 PROGRAM := $(BUILD)/fragmill
-EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
+SMALL_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c) tests/oldgpu/probe.c)
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
 
@@ -58,18 +58,19 @@ $(LIBRARY): $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/glsl.o
 $(PROGRAM): $(PROGRAM_SOURCES:%.c=$(BUILD)/%.o) $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(PROGRAM_LIBS) -o $@
 
-$(EXAMPLES): %: %.o $(LIBRARY)
+$(SMALL_PROGRAMS): %: %.o $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
 
 $(TESTS): %: %.o $(BUILD)/tests/support.o $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -pthread $(TEST_LIBS) $(LIBRARY_LIBS) -o $@
 $(BUILD)/tests/ops/test_matmul: TEST_LIBS := -lopenblas
+$(BUILD)/tests/core/test_pacing: TEST_LIBS := -Wl,--wrap=fm_os_seconds
 $(BUILD)/tests/compat/test_guest_glx: TEST_LIBS := -lX11
 
 demo: $(PROGRAM)
 	$(PROGRAM) matmul examples/recipes.csv examples/prices.csv -o -
 
-test-programs: $(PROGRAM) $(EXAMPLES) $(TESTS)
+test-programs: $(PROGRAM) $(SMALL_PROGRAMS) $(TESTS)
 
 test: test-programs
 	FRAGMILL_BUILD=$(BUILD) $(PYTHON) -m pytest -m 'not full_size' $(PYTEST_FLAGS)

@@ -1,8 +1,10 @@
 // Nothing but multiply-adds: the most arithmetic that a fragment shader can do on this device.
-// Twelve sums advance side by side, so that the pipeline need not wait for any one of them. They
-// feed each other, or a compiler would be free to finish one before it starts the next.
+// Twelve sums advance side by side, so that the pipeline need not wait for any one of them.
+//
+// A GPU is fastest when they are independent. llvmpipe's compiler would then finish one before it
+// starts the next, so there they must feed each other. The benchmark tries both.
 
-uniform float factor; // hidden from the compiler
+uniform vec2 line; // slope and offset, hidden from the compiler
 
 #if FM_LOOPS
 uniform int turns;
@@ -14,10 +16,16 @@ vec4 first, second, third;
 
 void advance()
 {
-    vec4 next = second * factor + third;
-    second = third * factor + first;
-    third = first * factor + second.gbra;
+#if COUPLED
+    vec4 next = second * line.x + third;
+    second = third * line.x + first;
+    third = first * line.x + second.gbra;
     first = next;
+#else
+    first = first * line.x + line.y;
+    second = second * line.x + line.y;
+    third = third * line.x + line.y;
+#endif
 }
 
 void advance_4() { advance(); advance(); advance(); advance(); }

@@ -9,30 +9,38 @@ layout(std140) uniform band_constants {
     vec4 a[2 * TERMS]; // a[2k] is term k of the first four rows, a[2k + 1] of the other four
 };
 uniform sampler2D b; // term k lies in rows 2k and 2k + 1, so a quad's fetch is one 2 x 2 block
+uniform vec2 b_texel;
 uniform int turns;
 
 uniform sampler2D earlier[8]; // the sums over the terms of earlier passes
 uniform vec2 earlier_texel;
 
-ivec2 b_at;
+vec2 b_at;
 mat4 first_rows = mat4(0.0), other_rows = mat4(0.0);
 
-void add_term(int at)
+vec4 fetch_term()
 {
-    vec4 from_b = texelFetch(b, b_at, 0);
-    first_rows += outerProduct(from_b, a[at]);
-    other_rows += outerProduct(from_b, a[at + 1]);
-    b_at.y += 2;
+    vec4 term = fm_fetch(b, b_at);
+    b_at.y += 2.0 * b_texel.y;
+    return term;
 }
 
 void main()
 {
-    b_at = ivec2(fm_pixel());
-    b_at.y &= 1;
+    b_at = vec2(fm_pixel().x, mod(fm_pixel().y, 2.0)) * b_texel;
+
+    // Fetches run four terms ahead, so each has arrived by the time that it is needed.
+    mat4 coming;
+    for (int i = 0; i < 4; i++)
+        coming[i] = fetch_term();
 
     for (int at = 0; at < 16 * turns; at += 16) {
-        add_term(at);     add_term(at + 2);  add_term(at + 4);  add_term(at + 6);
-        add_term(at + 8); add_term(at + 10); add_term(at + 12); add_term(at + 14);
+        for (int i = 0; i < 8; i++) {
+            vec4 from_b = coming[i % 4];
+            coming[i % 4] = fetch_term();
+            first_rows += outerProduct(from_b, a[at + 2 * i]);
+            other_rows += outerProduct(from_b, a[at + 2 * i + 1]);
+        }
     }
 
     vec2 here = fm_pixel() * earlier_texel;

@@ -61,7 +61,7 @@ static void learn_speeds(fm_device *device)
 {
     fm_batch *batch = &device->batch;
     double seconds = fmax(fm_os_seconds() - batch->started, 1e-6);
-    double overrun = seconds > 2 * batch_seconds ? seconds / batch_seconds : 1;
+    double overrun = seconds > 1.5 * batch_seconds ? seconds / batch_seconds : 1;
     for (fm_program *program = device->programs; program; program = program->next) {
         if (program->work_in_batch > 0)
             program->work_per_second =

@@ -40,10 +40,10 @@ static void save_source(const fm_program *program, const char *extension,
     if (!folder || !*folder)
         return;
     char path[FM_PATH_MAX];
-    int job_length = (int)strcspn(program->file, "/");
-    const char *name = program->file + job_length + 1;
-    snprintf(path, sizeof path, "%s/%.*s-%.*s-%u.%s", folder, job_length, program->file,
-             (int)strcspn(name, "."), name, program->id, extension);
+    const char *slash = strrchr(program->file, '/');
+    const char *name = slash ? slash + 1 : program->file;
+    snprintf(path, sizeof path, "%s/%.*s-%u.%s", folder, (int)strcspn(name, "."), name, program->id,
+             extension);
     FILE *copy = fopen(path, "w");
     if (!copy)
         return;
@@ -160,7 +160,7 @@ static fm_status build(fm_device *device, fm_program *program)
 {
     FM_TRY(attach(device, program, GL_VERTEX_SHADER, "", glsl_text("prelude/cover.vert")));
     FM_TRY(attach(device, program, GL_FRAGMENT_SHADER, glsl_text("prelude/dialect.glsl"),
-                  glsl_text(program->file)));
+                  program->text));
     FM_TRY(link_program(device, program));
     return find_slots(device, program);
 }
@@ -168,16 +168,23 @@ static fm_status build(fm_device *device, fm_program *program)
 fm_status fm_program_get(fm_device *device, const char *file, const fm_define *defines,
                          fm_program **program)
 {
+    return fm_program_from_text(device, file, glsl_text(file), defines, program);
+}
+
+fm_status fm_program_from_text(fm_device *device, const char *name, const char *text,
+                               const fm_define *defines, fm_program **program)
+{
     char header[sizeof(*program)->header];
     write_header(&device->caps, defines, header, sizeof header);
     for (*program = device->programs; *program; *program = (*program)->next)
-        if (strcmp((*program)->file, file) == 0 && strcmp((*program)->header, header) == 0)
+        if ((*program)->text == text && strcmp((*program)->header, header) == 0)
             return FM_OK;
 
     fm_program *built = calloc(1, sizeof *built);
     if (!built)
         return FM_FAIL(&device->error, FM_E_HOST_MEMORY, "out of memory");
-    built->file = file;
+    built->file = name;
+    built->text = text;
     built->id = glCreateProgram();
     memcpy(built->header, header, sizeof header);
     fm_status status = build(device, built);

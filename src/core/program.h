@@ -22,7 +22,7 @@ typedef struct fm_slot {
 
 typedef struct fm_program {
     struct fm_program *next;
-    const char *file;
+    const char *file, *text;
     char header[256]; /* #version and the defines */
     unsigned id;
     fm_slot slots[FM_MAX_UNIFORMS];
@@ -37,6 +37,10 @@ typedef struct fm_program {
  * shader also gets FM_LOOPS and FM_UNIFORM_BLOCKS, which are 0 or 1. */
 fm_status fm_program_get(fm_device *device, const char *file, const fm_define *defines,
                          fm_program **program);
+
+/* The same for a shader that is not in glsl/. Both strings must last as long as the device. */
+fm_status fm_program_from_text(fm_device *device, const char *name, const char *text,
+                               const fm_define *defines, fm_program **program);
 
 void fm_programs_free(fm_device *device);
 

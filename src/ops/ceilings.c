@@ -39,16 +39,20 @@ static fm_status measure(fm_device *device, fm_texture textures[2], fm_ceilings 
     FM_TRY(fm_texture_new(device, &textures[1], side, side, 4));
 
     int turns = FM_MIN(TURNS, device->caps.loop_limit);
-    fm_pass arithmetic = { .uniforms = { { "factor", { -0.5F } }, { "turns", { (float)turns } } },
+    fm_pass arithmetic = { .uniforms = { { "line", { -0.5F, 1 } }, { "turns", { (float)turns } } },
                            .targets = &textures[0],
                            .target_count = 1,
                            .area = fm_whole(&textures[0]),
                            .cost = CHAINS * (turns ? turns * STEPS_LOOPED : STEPS_UNROLLED),
                            .loop_turns = turns };
     double rate;
-    FM_TRY(fm_program_get(device, "ceiling/multiply_add.glsl", NULL, &arithmetic.program));
-    FM_TRY(fragments_per_second(device, &arithmetic, &rate));
-    ceilings->flops_per_second = 2 * arithmetic.cost * rate;
+    ceilings->flops_per_second = 0;
+    for (int coupled = 0; coupled <= (turns > 0); coupled++) {
+        const fm_define defines[] = { { "COUPLED", coupled }, { 0 } };
+        FM_TRY(fm_program_get(device, "ceiling/multiply_add.glsl", defines, &arithmetic.program));
+        FM_TRY(fragments_per_second(device, &arithmetic, &rate));
+        ceilings->flops_per_second = fmax(ceilings->flops_per_second, 2 * arithmetic.cost * rate);
+    }
 
     fm_pass copy = { .inputs = { { "source", &textures[0] } },
                      .targets = &textures[1],

@@ -113,9 +113,11 @@ static fm_status sum_block(const run *work, fm_product *product, fm_texture uplo
         FM_TRY(find_panel(work->device, &gemm->b, columns, terms, &uploads[1], &b));
         FM_TRY(fm_product_add(product, a, b, terms.count));
     }
-    if (gemm->c_array)
-        return fm_product_store(product, fm_array_locate(gemm->c_array, rows.first, columns.first));
-    return store_on_host(work, product, rows, columns);
+    if (!gemm->c_array)
+        return store_on_host(work, product, rows, columns);
+    FM_TRY(fm_product_store(product, fm_array_locate(gemm->c_array, rows.first, columns.first)));
+    /* If these draws ran out of memory, it is this block that must be tried again, not the next. */
+    return fm_batch_finish(work->device);
 }
 
 static fm_status multiply_block(const run *work, size_t row, size_t column)

@@ -1,0 +1,26 @@
+/* Whatever is read must survive being written and read again. */
+#include <string.h>
+
+#include "io/npy.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fm_host_array array, again = { 0 };
+    fm_error error = { "" };
+    FILE *file = file_holding(data, size), *copy = file_holding(data, 0);
+    fm_status status = fm_npy_read(file, &array, &error);
+    check_outcome(status, &array, &error);
+    if (status == FM_OK) {
+        fm_npy_write(copy, &array);
+        rewind(copy);
+        require(fm_npy_read(copy, &again, &error) == FM_OK && again.ndim == array.ndim &&
+                memcmp(again.shape, array.shape, sizeof array.shape) == 0 &&
+                memcmp(again.values, array.values, array.count * sizeof(float)) == 0);
+    }
+    fm_host_array_free(&array);
+    fm_host_array_free(&again);
+    fclose(file);
+    fclose(copy);
+    return 0;
+}

@@ -1,0 +1,24 @@
+"""run.py SECONDS FUZZER...: runs each fuzzer, starting from the reader tests' own samples."""
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+READER_TESTS = Path(__file__).resolve().parent.parent / "io"
+
+
+def seeds(name):
+    if name == "fuzz_npy":
+        samples = runpy.run_path(READER_TESTS / "test_npy.py")
+        return [samples["GOOD"], *samples["BAD"].values()]
+    samples = runpy.run_path(READER_TESTS / "test_text.py")
+    return [b"\0" + text.encode() for text in (*samples["FORMS"].values(), *samples["BAD"])]
+
+
+for fuzzer in map(Path, sys.argv[2:]):
+    corpus = fuzzer.with_name(fuzzer.name + "_corpus")
+    corpus.mkdir(exist_ok=True)
+    for number, seed in enumerate(seeds(fuzzer.name)):
+        (corpus / f"seed-{number}").write_bytes(seed)
+    subprocess.run([fuzzer, corpus, f"-max_total_time={sys.argv[1]}", "-seed=1", "-verbosity=0",
+                    "-print_final_stats=1", f"-artifact_prefix={fuzzer}-"], check=True)

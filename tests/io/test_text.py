@@ -1,0 +1,144 @@
+"""Text arrays as people and their programs write them."""
+import numpy as np
+import pandas as pd
+import pytest
+
+MATRIX = [[1.5, -2, 30], [4, 0.25, 6]]
+
+FORMS = {
+    "plain": "1.5,-2,30\n4,0.25,6\n",
+    "no last newline": "1.5,-2,30\n4,0.25,6",
+    "Excel": "\ufeff1.5,-2,30\r\n4,0.25,6\r\n",
+    "old Mac": "1.5,-2,30\r4,0.25,6\r",
+    "German Excel": "a;b;c\r\n1,5;-2;30\r\n4;0,25;6\r\n",
+    "German text export": "1,5\t-2\t30\r\n4\t0,25\t6\r\n",
+    "German LibreOffice": '"1,5",-2,30\n4,"0,25",6\n',
+    "semicolons and points": "1.5;-2;30\n4;0.25;6\n",
+    "Excel's hint": "sep=;\n1,5;-2;30\n4;0,25;6\n",
+    "typed": " 1.5, -2, +3e1 \n4.,\t.25,  6\n",
+    "aligned": "  1.5 \t -2    30\n\t4\t.25   6  \n",
+    "blanks and commas": "1,5 -2 30\n4 0,25 6\n",
+    "all quoted": '"1.5","-2"," 30"\n"4","0.25","6"\n',
+    "comments": '# 5" disks; a, b\n1.5,-2,30 # first\n  # more\n4,0.25,6\n',
+    "empty rows": "\n,,\n1.5,-2,30\n  \n,,\n4,0.25,6\n\n",
+    "margin": "1.5,-2,30,,\n4,0.25,6,,\n",
+    "title": "Results 2024\n1.5 -2 30\n4 0.25 6\n",
+    "title with a comma": "Matrix A, 2024\n1.5,-2,30\n4,0.25,6\n",
+    "padded title and header": "Größen;;\n;;\nx1;x2;x3\n1,5;-2;30\n4;0,25;6\n",
+    "header of two lines": '"mass,\nkg",b,c\n1.5,-2,30\n4,0.25,6\n',
+    "labelled rows": "name,a,b,c\nfirst one,1.5,-2,30\nsecond,4,0.25,6\n",
+    "write.csv": '"","V1","V2","V3"\n"1",1.5,-2,30\n"2",4,0.25,6\n',
+    "write.csv2": '"";"V1";"V2";"V3"\n"1";1,5;-2;30\n"2";4;0,25;6\n',
+    "write.table": '"a" "b" "c"\n"7" 1.5 -2 30\n"9" 4 0.25 6\n',
+    "write.table, no quotes": "V1\tV2\tV3\n1\t1.5\t-2\t30\n2\t4\t0.25\t6\n",
+    "write.table, no header": '"1" 1.5 -2 30\n"2" 4 0.25 6\n',
+    "pandas": pd.DataFrame(MATRIX).to_csv(),
+    "pandas with tabs": pd.DataFrame(MATRIX, index=["x", "y"]).to_csv(sep="\t"),
+}
+
+SETTLED = [
+    ("id,2020,2021,2022\nx,1.5,-2,30\ny,4,0.25,6\n", "--header yes", MATRIX),
+    ("7,8,x\n1.5,-2,30\n4,0.25,6\n", "--header yes", MATRIX),
+    ("x,1.5,-2,30\ny,4,0.25,6\n", "--row-names yes", MATRIX),
+    ("a b c\n1 1.5 -2 30\n2 4 0.25 6\n", "--row-names yes", MATRIX),
+    ("My data\n1 5 5\n2 6 6\n", "--row-names no", [[1, 5, 5], [2, 6, 6]]),
+    ("1.500;2\n3;4.250\n", "--decimal point", [[1.5, 2], [3, 4.25]]),
+    ("1,500\t2\n3\t4,250\n", "--decimal comma", [[1.5, 2], [3, 4.25]]),
+    ('"x"\n1,5\n2,25\n', "--decimal comma", [[1.5], [2.25]]),
+    ("1,5\n2\n", "--decimal comma", [[1.5], [2]]),
+]
+
+BAD = {
+    "1,2\n3\n": "line 2, column 2: this row has 1 cell, and line 1 has 2",
+    "1,2\r\n\r\n3,4,5\r\n": "line 3, column 3",
+    "1,2\n3,4\n5\n": "line 3",
+    "1 2\n3,4\n5,6\n": "line 1",
+    "1,,3\n4,5,6\n": "line 1, column 2 is empty",
+    ",2,3\n4,5,6\n": "line 1, column 1 is empty",
+    "1,2,\n4,5,6\n": "line 1, column 3 is empty",
+    "1\t2\t3\n4\t\t6\n": "line 2, column 2 is empty",
+    "a,b,c\n1,2,\n4,5,\n": "line 2, column 3 is empty",
+    'a\n1.5\n""\n2\n': "line 3, column 1 is empty",
+    "1,2\n3,NA\n": "line 2, column 2: 'NA' marks a missing value",
+    "NA,NA\n3,4\n": "line 1, column 1: 'NA'",
+    "1,2\n#N/A,4\n": "line 2, column 1: '#N/A'",
+    "1\t#DIV/0!\n3\t4\n": "line 1, column 2: '#DIV/0!'",
+    "1,1.#INF\n3,4\n": "line 1, column 2",
+    "1O,2\n3,4\n": "line 1, column 1: '1O'",
+    "l0,2\n3,4\n": "line 1, column 1: 'l0'",
+    "a,b\nl0,2\n3,4\n": "line 2, column 1: 'l0'",
+    "1,2\n3,4\ntotal,6\n": "line 3, column 1: 'total'",
+    "1,2\n0x10,4\n": "line 2, column 1",
+    "1;2\n1.234,5;4\n": "thousands separators",
+    '"1,234",2\n3,4\n': "line 1, column 1: '1,234' is ambiguous",
+    "1,5;2\n3.5;4\n": "line 2, column 1: '3.5' has another mark",
+    '1,2\n"3,4\n5,6\n': "line 2, column 1: this quote is never closed",
+    "1,2\n3,1e39\n": "line 2, column 2: '1e39' is too large",
+    "1,2\n3,16777217\n": "line 2, column 2: '16777217' is an integer",
+    "9007199254740993\n": "is an integer",
+    "1,2\n3,\x1b[2J\n": "'?[2J'",
+    "": "empty",
+    "# nothing\n": "empty",
+    "a,b\n": "no numbers",
+    "word\n" * 200: "first 100 rows",
+    "1,2\n3,4\n".encode("utf-16").decode("latin-1"): "UTF-16",
+}
+
+
+def write(fragmill, text):
+    (fragmill.folder / "a.csv").write_bytes(text.encode())
+    return "a.csv"
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_forms_of_one_matrix(fragmill, form):
+    got, warnings = fragmill.read(write(fragmill, FORMS[form]), 3)
+    assert np.array_equal(got, MATRIX) and "warning" not in warnings
+
+
+@pytest.mark.parametrize("text, option, expected", SETTLED)
+def test_doubt_names_the_option_that_settles_it(fragmill, text, option, expected):
+    name = write(fragmill, text)
+    assert option.split()[0] in fragmill.refusal(name)
+    assert np.array_equal(fragmill.read(name, len(expected[0]), *option.split())[0], expected)
+
+
+@pytest.mark.parametrize("text", BAD, ids=range(len(BAD)))
+def test_refusals(fragmill, text):
+    assert BAD[text] in fragmill.refusal(write(fragmill, text))
+
+
+def test_a_header_from_pandas_is_data_with_a_warning(fragmill):
+    name = write(fragmill, pd.DataFrame(MATRIX).to_csv(index=False))
+    got, warnings = fragmill.read(name, 3)
+    assert np.array_equal(got, [[0, 1, 2]] + MATRIX)
+    assert "pandas" in warnings and "--header" in warnings
+    assert np.array_equal(fragmill.read(name, 3, "--header", "yes")[0], MATRIX)
+    assert "warning" not in fragmill.read(name, 3, "--header", "no")[1]
+
+
+def test_header_yes_does_not_eat_a_row_below_a_plain_header(fragmill):
+    name = write(fragmill, FORMS["German Excel"])
+    assert np.array_equal(fragmill.read(name, 3, "--header", "yes")[0], MATRIX)
+    assert "line 1, column 1" in fragmill.refusal(name, "--header", "no")
+
+
+@pytest.mark.parametrize("text, expected", [
+    ("7", [[7]]), ("1 2 3", [[1, 2, 3]]), ("x\n1\n2\n", [[1], [2]]), ("1,2\n3,4", [[1, 2], [3, 4]]),
+    ("16777217\n0.5\n", [[16777216], [0.5]]), ("NaN\n-Inf\n", [[np.nan], [-np.inf]])])
+def test_single_rows_and_columns(fragmill, text, expected):
+    got = fragmill.read(write(fragmill, text), len(expected[0]))[0]
+    assert np.array_equal(got, expected, equal_nan=True)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_tables_from_numpy_and_pandas(fragmill, seed):
+    """Large enough that line ends and numbers straddle the reader's buffer."""
+    rng = np.random.default_rng(seed)
+    values = rng.standard_normal(rng.integers(2, 300, 2)) * 10.0**rng.integers(-20, 20)
+    path = fragmill.folder / "a.txt"
+    if seed % 2:
+        np.savetxt(path, values, delimiter=", \t;"[seed // 2], newline="\r\n", header="made, by")
+    else:
+        pd.DataFrame(values).to_csv(path, sep=",;\t;"[seed // 2], decimal=".,,."[seed // 2])
+    assert np.array_equal(fragmill.read(path.name, values.shape[1])[0], values.astype(np.float32))

@@ -1,0 +1,77 @@
+"""The C test programs, each under the settings that change what it exercises."""
+import re
+
+import pytest
+
+mesa = pytest.mark.mesa
+GL21 = {"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}
+GL20 = {"MESA_GL_VERSION_OVERRIDE": "2.0", "MESA_GLSL_VERSION_OVERRIDE": "110"}
+OLD_CHIPS_LACK = "-GL_ARB_color_buffer_float -GL_EXT_gpu_shader4 -GL_ARB_texture_rg"
+
+SETTINGS = [
+    pytest.param({}, id="gl3"),
+    pytest.param({"FRAGMILL_PROFILE": "gl2"}, id="gl2"),
+    pytest.param({"FRAGMILL_PROFILE": "sm2"}, id="sm2"),
+    pytest.param({"FRAGMILL_LIMITS": "max_texture=64"}, id="small textures"),
+    pytest.param({"FRAGMILL_LIMITS": "max_texture=40,loop_limit=3,single_channel=0"},
+                 id="odd limits"),
+    pytest.param({"FRAGMILL_PROFILE": "sm2", "FRAGMILL_LIMITS": "max_texture=64,draw_buffers=1"},
+                 id="one target"),
+    pytest.param(GL21, id="OpenGL 2.1", marks=mesa),
+    pytest.param({**GL20, "MESA_EXTENSION_OVERRIDE": OLD_CHIPS_LACK}, id="OpenGL 2.0", marks=mesa),
+]
+
+
+@pytest.mark.parametrize("env", SETTINGS)
+@pytest.mark.parametrize("name", ["ops/test_matmul", "core/test_array"])
+def test_in_every_setting(fragmill, name, env):
+    fragmill.program(fragmill.build / "tests" / name, env=env)
+
+
+@pytest.mark.parametrize("profile", ["gl3", "gl2", "sm2"])
+def test_pass(fragmill, profile):
+    fragmill.program(fragmill.build / "tests/core/test_pass", env={"FRAGMILL_PROFILE": profile})
+
+
+@pytest.mark.parametrize("name", [
+    "core/test_cycles", "core/test_device", "core/test_faults", "core/test_pacing",
+    "core/test_tuner", "compat/test_guest_egl", pytest.param("compat/test_osmesa", marks=mesa)])
+def test_once(fragmill, name):
+    fragmill.program(fragmill.build / "tests" / name)
+
+
+@mesa
+def test_glx_host(fragmill):
+    fragmill.program("xvfb-run", "-a", fragmill.build / "tests/compat/test_guest_glx")
+
+
+@pytest.mark.full_size
+@pytest.mark.parametrize("profile", ["gl3", "gl2"])
+def test_pacing_at_full_size(fragmill, profile):
+    fragmill.program(fragmill.build / "tests/core/test_pacing", "--full-size",
+                     env={"FRAGMILL_PROFILE": profile})
+
+
+def test_example(fragmill):
+    output = fragmill.program(fragmill.build / "examples/multiply").stdout
+    assert output == "fm_sgemm: 58 64 / 139 154\nfm_matmul: 58 64 / 139 154\n"
+
+
+def test_headers_compile_and_link_by_c_names_in_cpp(fragmill):
+    (fragmill.folder / "user.cpp").write_text("""
+        #include <fragmill/fragmill.h>
+        int main() {
+            float cells[4] = {};
+            fm_array_desc desc = { sizeof desc, 1, { 4 }, FM_SPAN(cells) };
+            fm_array *array;
+            return fm_array_new(nullptr, &array, &desc);
+        }""")
+    fragmill.program("c++", "-std=c++11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-c",
+                     "-I", fragmill.root / "src/include", "user.cpp")
+    assert re.search(r"U fm_array_new$", fragmill.program("nm", "user.o").stdout, re.M)
+
+
+def test_osmesa_binds_every_gl_function_that_the_library_calls(fragmill):
+    symbols = fragmill.program("nm", "-u", fragmill.build / "libfragmill.a").stdout
+    listed = (fragmill.root / "compat/gl_functions.h").read_text()
+    assert set(re.findall(r"epoxy_(gl[A-Z]\w+)", symbols)) == set(re.findall(r"X\((gl\w+)", listed))
