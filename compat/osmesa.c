@@ -63,8 +63,9 @@ static const char *open_context(fm_context *context, const fm_adapter *adapter)
         return "GALLIUM_DRIVER names no software renderer";
 
     surface *state = calloc(1, sizeof *state);
-    if (state)
-        context->handle = OSMESA(create_fn, "OSMesaCreateContextExt")(GL_RGBA, 0, 0, 0, NULL);
+    if (!state)
+        return "out of memory";
+    context->handle = OSMESA(create_fn, "OSMesaCreateContextExt")(GL_RGBA, 0, 0, 0, NULL);
     if (!context->handle) {
         free(state);
         return "its driver gives no OpenGL context";

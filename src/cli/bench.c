@@ -22,7 +22,7 @@ fm_status bench_time(fm_status (*work)(void *user), void *user, double *seconds)
     };
     const double enough_seconds = 0.1, too_many_seconds = 3;
     double spent = 0;
-    *seconds = INFINITY;
+    *seconds = HUGE_VAL;
     for (int runs = 0; spent < too_many_seconds && (runs < FEWEST_RUNS || spent < enough_seconds);
          runs++) {
         double start = fm_os_seconds();

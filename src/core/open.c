@@ -105,18 +105,24 @@ static bool contains_any_case(const char *text, const char *part)
     return false;
 }
 
-static bool is_number(const char *text)
+/* The number that `wanted` spells, or -1. */
+static long wanted_number(const char *wanted)
 {
-    return text[strspn(text, "0123456789")] == '\0';
+    return wanted && !wanted[strspn(wanted, "0123456789")] ? strtol(wanted, NULL, 10) : -1;
+}
+
+static bool names_a_kind(const char *wanted)
+{
+    return strcmp(wanted, "hardware") == 0 || strcmp(wanted, "software") == 0;
 }
 
 static bool is_wanted(const fm_device *device, int number, const char *wanted)
 {
     if (!wanted)
         return true;
-    if (is_number(wanted))
-        return strtol(wanted, NULL, 10) == number;
-    if (strcmp(wanted, "hardware") == 0 || strcmp(wanted, "software") == 0)
+    if (wanted_number(wanted) >= 0)
+        return wanted_number(wanted) == number;
+    if (names_a_kind(wanted))
         return device->software == (wanted[0] == 's');
     return contains_any_case(device->name, wanted);
 }
@@ -136,8 +142,7 @@ static fm_status explain_none(fm_error *error, const char *wanted, bool matched)
                        "no GPU (Debian: libegl1 libopengl0 libgl1-mesa-dri)");
     if (!wanted || matched)
         return FM_FAIL(error, FM_E_NO_DEVICE, "no usable device:%s", error->text);
-    bool by_kind = strcmp(wanted, "hardware") == 0 || strcmp(wanted, "software") == 0;
-    return FM_FAIL(error, by_kind ? FM_E_NO_DEVICE : FM_E_ARGUMENT,
+    return FM_FAIL(error, names_a_kind(wanted) ? FM_E_NO_DEVICE : FM_E_ARGUMENT,
                    "no device matches '%s'. The devices are:%s", wanted, error->text);
 }
 
@@ -163,8 +168,7 @@ fm_status fm_open_with(fm_device **device, const fm_open_options *options, fm_er
             fm_error_append(error, "\n  %d  %s", number, attempt.name);
             continue;
         }
-        if (status == FM_OK || (wanted && is_number(wanted) && is_wanted(NULL, number, wanted)))
-            matched = true;
+        matched |= status == FM_OK || wanted_number(wanted) == number;
         if (status == FM_OK)
             status = prepare(device, number, options, &attempt);
         if (status == FM_OK) {

@@ -93,16 +93,16 @@ fm_status fm_read_advertised(fm_device *device)
 }
 
 /* Runs `pass` over a row of texels, and reads them back. */
-static fm_status draw_row(fm_device *device, fm_pass *pass, int length, int channels, float *row)
+static fm_status draw_row(fm_device *device, fm_pass pass, int length, int channels, float *row)
 {
     fm_texture target;
     FM_TRY(fm_texture_new(device, &target, length, 1, channels));
-    pass->targets = &target;
-    pass->target_count = 1;
-    pass->area = fm_whole(&target);
-    fm_status status = fm_pass_run(device, pass);
+    pass.targets = &target;
+    pass.target_count = 1;
+    pass.area = fm_whole(&target);
+    fm_status status = fm_pass_run(device, &pass);
     if (status == FM_OK)
-        status = fm_texture_read(device, &target, pass->area, row, (size_t)length);
+        status = fm_texture_read(device, &target, pass.area, row, (size_t)length);
     fm_texture_free(device, &target);
     return status;
 }
@@ -118,7 +118,7 @@ static fm_status measure_loops(fm_device *device)
     if (status != FM_OK || device->compile_only)
         return status;
     float made[4];
-    FM_TRY(draw_row(device, &pass, 1, 4, made));
+    FM_TRY(draw_row(device, pass, 1, 4, made));
     device->caps.loop_limit = made[0] > 0 && made[0] <= FM_LONGEST_LOOP ? (int)made[0] : 0;
     return FM_OK;
 }
@@ -159,13 +159,13 @@ static fm_status measure_arithmetic(fm_device *device, const fm_texture *operand
     fm_pass pass = { .inputs = { { "operands", operands } }, .cost = FM_FETCH_COST };
     FM_TRY(fm_program_get(device, "probe/arithmetic.glsl", NULL, &pass.program));
     FM_TRY(fm_texture_write(device, operands, fm_whole(operands), (const float *)trials, TRIALS));
-    FM_TRY(draw_row(device, &pass, TRIALS, 4, (float *)outcomes));
+    FM_TRY(draw_row(device, pass, TRIALS, 4, (float *)outcomes));
     FM_TRY(judge_arithmetic(device, trials, outcomes));
     if (!device->caps.single_channel)
         return FM_OK;
 
     float sums[TRIALS];
-    fm_status status = draw_row(device, &pass, TRIALS, 1, sums);
+    fm_status status = draw_row(device, pass, TRIALS, 1, sums);
     for (int i = 0; i < TRIALS; i++)
         device->caps.single_channel &= status == FM_OK && sums[i] == outcomes[i].sum;
     return status == FM_E_UNSUPPORTED || status == FM_E_DRIVER ? FM_OK : status;

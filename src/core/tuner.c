@@ -101,7 +101,7 @@ static fm_status race(fm_device *device, const fm_job *job, bool *running, resul
     const double telling_seconds = 0.005, decisive_seconds = 0.04, hopeless_ratio = 2;
     double best = 0;
     for (int rung = 0; rung < job->rung_count && best < decisive_seconds; rung++) {
-        best = INFINITY;
+        best = HUGE_VAL;
         for (int variant = 0; variant < job->variant_count; variant++) {
             if (!running[variant])
                 continue;

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* NOLINTNEXTLINE(bugprone-sizeof-expression): it takes arrays of pointers too */
 #define FM_COUNT(array) (sizeof(array) / sizeof *(array))
 #define FM_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define FM_MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -73,9 +73,9 @@ typedef union item {
 
 static fm_status convert_real(const item *in, size_t bytes, float *out, fm_error *error)
 {
-    long double value = bytes == 2   ? from_half(in->u16)
-                        : bytes == 4 ? in->f32
-                        : bytes == 8 ? in->f64
+    long double value = bytes == 2   ? (long double)from_half(in->u16)
+                        : bytes == 4 ? (long double)in->f32
+                        : bytes == 8 ? (long double)in->f64
                                      : in->longest;
     *out = (float)value;
     if (isinf(*out) && !isinf(value))
@@ -88,7 +88,7 @@ static fm_status convert_integer(const item *in, const fm_npy_header *header, fl
 {
     size_t bytes = header->item_bytes;
     uint64_t bits = bytes == 1 ? in->u8 : bytes == 2 ? in->u16 : bytes == 4 ? in->u32 : in->u64;
-    uint64_t sign_bit = (uint64_t)1 << (8 * bytes - 1);
+    uint64_t sign_bit = (uint64_t)1 << (bytes == 1 ? 7 : bytes == 2 ? 15 : bytes == 4 ? 31 : 63);
     bool negative = header->kind == 'i' && (bits & sign_bit);
     uint64_t size = header->kind == 'b' ? bits != 0 : negative ? 2 * sign_bit - bits : bits;
     float rounded = (float)size;

@@ -50,7 +50,7 @@ static bool is_real_type(char kind, size_t bytes)
 
 static fm_status parse_type(parser *p)
 {
-    char type[32];
+    char type[32] = "";
     if (accept(p, "["))
         return FM_FAIL(p->error, FM_E_ARGUMENT, "it holds records; save a plain array of numbers");
     if (!accept_string(p, type, sizeof type) || strlen(type) < 2 || !strchr("<>|", type[0]))

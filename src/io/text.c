@@ -27,7 +27,7 @@ typedef struct table {
 
     mark_use points, commas;
     sighting inexact_integer;
-    bool has_reals;
+    bool has_reals, has_integers;
     bool second_column_signed, second_column_zero_padded;
 } table;
 
@@ -111,6 +111,7 @@ static fm_status take_cell(table *t, const fm_text_row *row, size_t column, cons
     if (cell.inexact)
         note(&t->inexact_integer, row, column, text);
     t->has_reals |= !cell.integer;
+    t->has_integers |= cell.integer;
     t->second_column_signed |= column == 1 && *text == '-';
     t->second_column_zero_padded |= column == 1 && text[0] == '0' && text[1];
     return store(t, cell.value);
@@ -206,6 +207,27 @@ static fm_status judge_row_numbers(const table *t)
         heading->first.line);
 }
 
+/* Readings that are nearly always right, and whose alternative would pass unnoticed. */
+static void warn(const table *t)
+{
+    const fm_outline *first = &t->heading.first;
+    bool guessed_no_header = t->options.header == FM_GUESS && !t->heading.has_header;
+    t->error->text[0] = '\0';
+    if (guessed_no_header && first->counts_up && (first->width > 1 || t->has_reals))
+        fm_error_set(t->error,
+                     "line %zu counts 0, 1, 2, ... like a header from pandas, and is read as data. "
+                     "--header yes skips it; --header no silences this",
+                     first->line);
+    else if (!t->heading.has_header && first->count > first->width)
+        fm_error_set(t->error, "column %zu is empty in every row, and is left out",
+                     first->width + 1);
+    else if (t->delimiter == '\t' && t->options.decimal_comma == FM_GUESS && t->has_integers &&
+             t->points.first.line && !t->points.surely_decimal)
+        complain(t, t->points.first,
+                 "is read with a decimal point, though the point might group "
+                 "thousands. --decimal point silences this");
+}
+
 fm_status fm_text_read(FILE *file, fm_text_options options, fm_host_array *array, fm_error *message)
 {
     table t = { .options = options, .array = array, .error = message };
@@ -219,14 +241,7 @@ fm_status fm_text_read(FILE *file, fm_text_options options, fm_host_array *array
     if (t.inexact_integer.line && !t.has_reals)
         return complain(&t, t.inexact_integer, fm_inexact_advice);
 
-    const fm_outline *first = &t.heading.first;
-    message->text[0] = '\0';
-    if (options.header == FM_GUESS && !t.heading.has_header && first->counts_up &&
-        (first->width > 1 || t.has_reals))
-        fm_error_set(message,
-                     "line %zu counts 0, 1, 2, ... like a header from pandas, and is read as data. "
-                     "--header yes skips it; --header no silences this",
-                     first->line);
+    warn(&t);
     return FM_OK;
 }
 

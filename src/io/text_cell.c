@@ -44,7 +44,7 @@ bool fm_is_spreadsheet_error(const char *text)
 /* Digits and no word: an attempt at a number. A name such as x1 starts with a letter. */
 static fm_cell_kind kind_of_other(const char *text)
 {
-    if (strcmp(text, "NA") == 0 || strcmp(text, "N/A") == 0 || fm_is_spreadsheet_error(text))
+    if (strcmp(text, "NA") == 0 || equals_any_case(text, "n/a") || fm_is_spreadsheet_error(text))
         return FM_CELL_MISSING;
     int letters_in_a_row = 0;
     for (const char *at = text; *at && letters_in_a_row < 3; at++)
@@ -105,7 +105,7 @@ fm_excerpt fm_excerpt_of(const char *text)
     fm_excerpt excerpt;
     int length = 0;
     for (; text[length] && length < SHOWN; length++)
-        excerpt.text[length] = isprint((unsigned char)text[length]) ? text[length] : '?';
+        excerpt.text[length] = (char)(iscntrl((unsigned char)text[length]) ? '?' : text[length]);
     snprintf(excerpt.text + length, sizeof "...", "%s", text[length] ? "..." : "");
     return excerpt;
 }

@@ -6,7 +6,7 @@
 /* The host takes the very display that the library will choose. */
 static EGLDisplay first_display(void)
 {
-    fm_adapter adapters[FM_MAX_ADAPTERS];
+    fm_adapter adapters[FM_MAX_ADAPTERS] = { { 0 } };
     assert_true(fm_list_adapters(adapters) > 0 && adapters[0].backend == &fm_egl_backend);
     EGLDisplay display = eglGetPlatformDisplayEXT(
         adapters[0].native ? EGL_PLATFORM_DEVICE_EXT : EGL_PLATFORM_SURFACELESS_MESA,

@@ -21,7 +21,7 @@ FORMS = {
     "all quoted": '"1.5","-2"," 30"\n"4","0.25","6"\n',
     "comments": '# 5" disks; a, b\n1.5,-2,30 # first\n  # more\n4,0.25,6\n',
     "empty rows": "\n,,\n1.5,-2,30\n  \n,,\n4,0.25,6\n\n",
-    "margin": "1.5,-2,30,,\n4,0.25,6,,\n",
+    "margin": "a,b,c,,\n1.5,-2,30,,\n4,0.25,6,,\n",
     "title": "Results 2024\n1.5 -2 30\n4 0.25 6\n",
     "title with a comma": "Matrix A, 2024\n1.5,-2,30\n4,0.25,6\n",
     "padded title and header": "Größen;;\n;;\nx1;x2;x3\n1,5;-2;30\n4;0,25;6\n",
@@ -115,6 +115,14 @@ def test_a_header_from_pandas_is_data_with_a_warning(fragmill):
     assert "pandas" in warnings and "--header" in warnings
     assert np.array_equal(fragmill.read(name, 3, "--header", "yes")[0], MATRIX)
     assert "warning" not in fragmill.read(name, 3, "--header", "no")[1]
+
+
+@pytest.mark.parametrize("text, expected, words", [
+    ("1,2,\n3,4,\n", [[1, 2], [3, 4]], "column 3 is empty in every row"),
+    ("1\t2\n3\t9.000\n", [[1, 2], [3, 9]], "'9.000' is read with a decimal point")])
+def test_likely_readings_come_with_a_warning(fragmill, text, expected, words):
+    got, warnings = fragmill.read(write(fragmill, text), 2)
+    assert np.array_equal(got, expected) and words in warnings
 
 
 def test_header_yes_does_not_eat_a_row_below_a_plain_header(fragmill):

@@ -108,7 +108,7 @@ static void check_identity(fm_device *device)
     float counting[25], identity[25] = { 0 }, product[25];
     for (int i = 0; i < 25; i++) {
         counting[i] = (float)i;
-        identity[i] = i % 6 == 0;
+        identity[i] = i % 6 == 0 ? 1.0F : 0.0F;
     }
     assert_ok(device, multiply(device, 5, 5, 5, counting, identity, product));
     assert_same_values(product, counting, 25);

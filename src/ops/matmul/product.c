@@ -51,7 +51,7 @@ typedef struct walk {
 
 static walk walk_of(fm_panel panel, const char *start, const char *next_line, const char *next_term)
 {
-    float along_x = panel.terms_along_x, along_y = !panel.terms_along_x;
+    float along_x = panel.terms_along_x ? 1.0F : 0.0F, along_y = 1 - along_x;
     return (walk){ { start, { (float)panel.start.x + 0.5F, (float)panel.start.y + 0.5F } },
                    { next_line, { along_y, along_x } },
                    { next_term, { along_x, along_y } } };
