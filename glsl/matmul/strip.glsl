@@ -5,31 +5,32 @@
 // The price is one draw for each strip of eight rows, so the matrix must be wide. A strip is two
 // pixels high, because GPUs shade 2 x 2 quads and would leave half of each idle.
 
-layout(std140) uniform band_constants {
+uniform band_constants {
     vec4 a[2 * TERMS]; // a[2k] is term k of the first four rows, a[2k + 1] of the other four
 };
 uniform sampler2D b; // term k lies in rows 2k and 2k + 1, so a quad's fetch is one 2 x 2 block
-uniform vec2 b_texel;
 uniform int turns;
 
 uniform sampler2D earlier[8]; // the sums over the terms of earlier passes
 uniform vec2 earlier_texel;
 
-vec2 b_at;
+ivec2 b_at;
 mat4 first_rows = mat4(0.0), other_rows = mat4(0.0);
 
 vec4 fetch_term()
 {
-    vec4 term = fm_fetch(b, b_at);
-    b_at.y += 2.0 * b_texel.y;
+    vec4 term = texelFetch(b, b_at, 0);
+    b_at.y += 2;
     return term;
 }
 
 void main()
 {
-    b_at = vec2(fm_pixel().x, mod(fm_pixel().y, 2.0)) * b_texel;
+    b_at = ivec2(fm_pixel());
+    b_at.y &= 1;
 
-    // Fetches run four terms ahead, so each has arrived by the time that it is needed.
+    // Fetches run four terms ahead, so each has arrived by the time that it is needed. The
+    // last four may fall outside the texture, and are never used.
     mat4 coming;
     for (int i = 0; i < 4; i++)
         coming[i] = fetch_term();

@@ -21,7 +21,7 @@ static void visit_egl_host(EGLenum api, EGLint api_bit, const EGLint *context_wa
                               api_bit,          EGL_RED_SIZE,    8,
                               EGL_NONE };
     EGLDisplay display = first_display();
-    EGLConfig config;
+    EGLConfig config = NULL;
     EGLint count;
     assert_true(eglBindAPI(api) && eglChooseConfig(display, wanted, &config, 1, &count) &&
                 count == 1);

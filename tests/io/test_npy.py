@@ -63,7 +63,7 @@ BAD = {
     "damaged": with_header("{'descr': '<f4', 'shape': (1,)}", bytes(4)),
     "expected a length": GOOD.replace(b"(3, 4)", b"(-3,4)"),
     "past the limit": with_header("{'descr':'<f4','fortran_order':False,'shape':(0,4294967296)}"),
-    "promises": with_header("{'descr':'<f4','fortran_order':False,'shape':(2000000000,2000000000)}"),
+    "promises": with_header("{'descr':'<f4','fortran_order':False,'shape':(999999999,999999999)}"),
     "[1, 0]: 16777217 is an integer": npy_bytes(np.asfortranarray([[1, 2], [2**24 + 1, 3]])),
     "18446744073709551615 is an integer": npy_bytes(np.array([2**64 - 1], np.uint64)),
     "[0, 1]: -1e+39 is too large": npy_bytes(np.array([[1, -1e39]])),
