@@ -12,7 +12,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -W
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -I. -Isrc -Isrc/include
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
-LIBRARY_LIBS := -lepoxy -ldl -lm
+LIBRARY_LIBS := -lepoxy -ldl -lm -pthread
 PROGRAM_LIBS := -ljansson -lcsv $(LIBRARY_LIBS)
 
 SHADERS := $(sort $(wildcard glsl/*/*))

@@ -17,6 +17,19 @@ enum {
 static atomic_int open_contexts;
 static atomic_long process_that_started_gl;
 
+/* The caller may have started the same driver, which a child of it then cannot use either. */
+static void notice_callers_gl(void)
+{
+    if (atomic_load(&process_that_started_gl) == 0 &&
+        (fm_os_loaded_library("libEGL_mesa.so.0") || fm_os_loaded_library("libEGL_nvidia.so.0")))
+        atomic_store(&process_that_started_gl, fm_os_process_id());
+}
+
+__attribute__((constructor)) static void watch_for_forks(void)
+{
+    fm_os_before_fork(notice_callers_gl);
+}
+
 bool fm_forked_after_gl(void)
 {
     long starter = atomic_load(&process_that_started_gl);

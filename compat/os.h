@@ -15,6 +15,9 @@ double fm_os_seconds(void);
 
 long fm_os_process_id(void);
 
+/* Has `hook` called in the parent ahead of each fork, where there is such a thing. */
+void fm_os_before_fork(void (*hook)(void));
+
 /* Bytes of RAM, or of address space where that is less. */
 uint64_t fm_os_memory(void);
 

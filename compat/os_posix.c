@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -19,6 +20,11 @@ double fm_os_seconds(void)
 long fm_os_process_id(void)
 {
     return getpid();
+}
+
+void fm_os_before_fork(void (*hook)(void))
+{
+    pthread_atfork(hook, NULL, NULL);
 }
 
 uint64_t fm_os_memory(void)

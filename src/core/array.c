@@ -112,6 +112,19 @@ static fm_status upload(fm_array *array, fm_span data)
     return move(array, data.data, TO_DEVICE);
 }
 
+fm_status fm_array_find_largest(const fm_array *array, float *largest)
+{
+    float *values = malloc(array->count * sizeof *values);
+    if (!values)
+        return FM_FAIL(&array->device->error, FM_E_HOST_MEMORY, "out of memory");
+    *largest = 0;
+    fm_status status = move(array, values, TO_HOST);
+    if (status == FM_OK)
+        status = fm_check_range(array->device, values, array->count, largest);
+    free(values);
+    return status;
+}
+
 fm_status fm_array_clear(fm_array *array)
 {
     array->largest = 0;

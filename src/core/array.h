@@ -32,6 +32,7 @@ fm_place fm_array_locate(const fm_array *array, size_t row, size_t column);
 /* The public calls' work, for use between fm_device_enter and fm_device_leave. */
 fm_status fm_array_create(fm_device *device, fm_array **array, const fm_array_desc *desc);
 fm_status fm_array_clear(fm_array *array);
+fm_status fm_array_find_largest(const fm_array *array, float *largest);
 void fm_array_free(fm_array **array);
 
 void fm_arrays_orphan(fm_device *device);

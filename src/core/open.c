@@ -200,7 +200,7 @@ fm_status fm_open(fm_device **device, const fm_device_desc *desc)
 /* Destroying the context frees every GL object, so only host memory is left to free. */
 void fm_close(fm_device **device)
 {
-    if (!device || !*device)
+    if (!device || !*device || (atomic_load(&(*device)->busy) && !fm_forked_after_gl()))
         return;
     fm_arrays_orphan(*device);
     fm_programs_free(*device);

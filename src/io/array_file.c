@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "compat/os.h"
+#include "compat/process.h"
 #include "io/npy.h"
 
 typedef struct format {
@@ -73,6 +73,8 @@ fm_status fm_save_array(const char *path, const fm_host_array *array, fm_error *
     fm_new_file file;
     if (strcmp(path, "-") == 0) {
         fm_text_write(stdout, array, ',');
+        if (fm_process_should_stop())
+            return FM_FAIL(error, FM_E_CANCELLED, "stopped");
         return fflush(stdout) == 0 && !ferror(stdout) ? FM_OK : cannot_write("stdout", error);
     }
     FM_TRY(format_of(path, &kind, error));
@@ -82,5 +84,9 @@ fm_status fm_save_array(const char *path, const fm_host_array *array, fm_error *
         fm_text_write(file.stream, array, kind.delimiter);
     else
         fm_npy_write(file.stream, array);
+    if (fm_process_should_stop()) {
+        fm_new_file_abandon(&file);
+        return FM_FAIL(error, FM_E_CANCELLED, "stopped");
+    }
     return fm_new_file_commit(&file) ? FM_OK : cannot_write(path, error);
 }

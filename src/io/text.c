@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compat/process.h"
 #include "io/text_heading.h"
 
 /* The first cell of some kind, kept for a verdict that needs the whole file. */
@@ -27,6 +28,7 @@ typedef struct table {
 
     mark_use points, commas;
     sighting inexact_integer;
+    size_t row_of_empty_cells; /* between rows of data: how pandas writes a row of NaN */
     bool has_reals, has_integers;
     bool second_column_signed, second_column_zero_padded;
 } table;
@@ -144,6 +146,8 @@ static fm_status take_row(void *user, const fm_text_row *row)
         FM_TRY(fm_heading_take(&t->heading, t->options, row, &is_data, t->error));
     if (!is_data)
         return FM_OK;
+    if (t->array->shape[0] > 0 && !t->row_of_empty_cells)
+        t->row_of_empty_cells = row->empty_cells_above;
     FM_TRY(check_width(t, row));
     const char *text = row->cells;
     for (size_t column = 0; column < row->width; column++, text += strlen(text) + 1)
@@ -190,21 +194,25 @@ static fm_status judge_decimal_marks(const table *t)
     return FM_OK;
 }
 
-/* R's write.table with quote = FALSE looks just like a title above a first column of 1, 2, 3. */
+/* Below a header one cell short, R and pandas put row names. But that row may be a title, and with
+ * blanks between the cells it likely is, unless the first column counts the rows. */
 static fm_status judge_row_numbers(const table *t)
 {
     const fm_heading *heading = &t->heading;
-    if (t->options.row_names != FM_GUESS || heading->has_names || heading->above.width < 2 ||
-        heading->above.width + 1 != heading->first.width)
+    const fm_outline *above = &heading->above;
+    const float *values = t->array->values;
+    if (t->options.row_names != FM_GUESS || heading->has_names || heading->skipped == 0 ||
+        above->numbers > 0 || above->width + 1 != heading->first.width)
         return FM_OK;
+    bool counts = t->array->shape[0] > 1 && (values[0] == 0 || values[0] == 1);
     for (size_t row = 0; row < t->array->shape[0]; row++)
-        if (t->array->values[row * t->array->shape[1]] != (float)(row + 1))
-            return FM_OK;
-    return FM_FAIL(
-        t->error, FM_E_ARGUMENT,
-        "line %zu, column 1: this column counts the rows and has no heading. Say whether "
-        "it holds row names with --row-names yes or no",
-        heading->first.line);
+        counts &= values[row * t->array->shape[1]] == values[0] + (float)row;
+    if (!counts && (t->delimiter == ' ' || above->width == 1))
+        return FM_OK;
+    return FM_FAIL(t->error, FM_E_ARGUMENT,
+                   "line %zu, column 1: this column has no heading. Say whether it holds row names "
+                   "with --row-names yes or no",
+                   heading->first.line);
 }
 
 /* Readings that are nearly always right, and whose alternative would pass unnoticed. */
@@ -218,6 +226,12 @@ static void warn(const table *t)
                      "line %zu counts 0, 1, 2, ... like a header from pandas, and is read as data. "
                      "--header yes skips it; --header no silences this",
                      first->line);
+    else if (t->heading.skipped_numbers)
+        fm_error_set(t->error, "line %zu holds numbers, and is skipped as a header or title",
+                     t->heading.skipped_numbers);
+    else if (t->row_of_empty_cells)
+        fm_error_set(t->error, "line %zu has only empty cells, and is skipped",
+                     t->row_of_empty_cells);
     else if (!t->heading.has_header && first->count > first->width)
         fm_error_set(t->error, "column %zu is empty in every row, and is left out",
                      first->width + 1);
@@ -258,7 +272,7 @@ static void write_number(FILE *file, float value)
 void fm_text_write(FILE *file, const fm_host_array *array, char delimiter)
 {
     size_t width = array->ndim == 2 ? array->shape[1] : 1;
-    for (size_t i = 0; i < array->count && !ferror(file); i++) {
+    for (size_t i = 0; i < array->count && !ferror(file) && !fm_process_should_stop(); i++) {
         write_number(file, array->values[i]);
         fputc((i + 1) % width ? delimiter : '\n', file);
     }

@@ -22,7 +22,8 @@ typedef struct fm_text_options {
 fm_status fm_text_read(FILE *file, fm_text_options options, fm_host_array *array,
                        fm_error *message);
 
-/* One number to a line unless the array is 2-D. Trouble shows in ferror(file). */
+/* One number to a line unless the array is 2-D. Trouble shows in ferror(file), and a request to
+ * stop cuts it short. */
 void fm_text_write(FILE *file, const fm_host_array *array, char delimiter);
 
 #endif

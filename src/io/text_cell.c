@@ -30,15 +30,15 @@ static bool equals_any_case(const char *text, const char *lower_case)
     return !*text && !*lower_case;
 }
 
+/* Each language has its own, but they keep these shapes: #DIV/0!, #NAME?, #N/A and Err:502. */
 bool fm_is_spreadsheet_error(const char *text)
 {
+    size_t length = strcspn(text, ",; \t\"");
     if (*text != '#')
-        return false;
-    size_t length = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    char after = text[1 + length];
-    return (length >= 3 && (after == '!' || after == '?')) ||
-           (length == 3 && strncmp(text, "#N/A", 4) == 0) ||
-           (length == 2 && strncmp(text, "#NV", 3) == 0);
+        return strncmp(text, "Err:", 4) == 0;
+    return (length > 3 && strchr("!?", text[length - 1])) ||
+           (length <= 4 && strncmp(text, "#N/", 3) == 0) ||
+           (length == 3 && strncmp(text, "#NV", 3) == 0);
 }
 
 /* Digits and no word: an attempt at a number. A name such as x1 starts with a letter. */

@@ -63,9 +63,12 @@ fm_status fm_heading_take(fm_heading *heading, fm_text_options options, const fm
 
     bool numeric = first->numbers > 0 || first->width == 0;
     bool unheaded = !heading->has_header && !heading->header_taken;
-    bool is_header = numeric && unheaded &&
-                     (options.header == FM_YES || (first->first_kind == FM_CELL_EMPTY &&
-                                                   first->counts_up && first->numbers > 0));
+    /* Below a row of words, a row of nothing but numbers is data even with --header yes. */
+    bool could_be_header =
+        heading->skipped == 0 || first->numbers < first->width || first->counts_up;
+    bool from_pandas = first->first_kind == FM_CELL_EMPTY && first->counts_up && first->numbers > 0;
+    bool is_header =
+        numeric && unheaded && (from_pandas || (options.header == FM_YES && could_be_header));
     /* "Results 2024" may be a title. It is not, if the next row is just as wide. */
     bool maybe_title =
         first->first_kind == FM_CELL_WORDS && !heading->has_names && !heading->has_header;
@@ -80,6 +83,8 @@ fm_status fm_heading_take(fm_heading *heading, fm_text_options options, const fm
         return FM_FAIL(error, FM_E_ARGUMENT, "its first %d rows hold no row of numbers",
                        MOST_SKIPPED);
     heading->header_taken |= is_header;
+    if (is_header ? first->numbers == first->width && !first->counts_up : first->numbers > 1)
+        heading->skipped_numbers = first->line;
     heading->above = heading->first;
     return FM_OK;
 }

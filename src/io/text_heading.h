@@ -17,6 +17,7 @@ typedef struct fm_outline {
 
 typedef struct fm_heading {
     int skipped;
+    size_t skipped_numbers; /* the line of a skipped row that looks much like data, or 0 */
     bool header_taken;
     fm_outline above, first; /* the last row skipped, and the first of data */
     bool has_header;

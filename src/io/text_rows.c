@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compat/process.h"
 #include "io/text_cell.h"
 
 typedef struct buffer {
@@ -54,6 +55,8 @@ static fm_status next_line(line_reader *reader, char **line, fm_error *error)
     *line = NULL;
     reader->line.length = 0;
     reader->number++;
+    if (fm_process_should_stop())
+        return FM_FAIL(error, FM_E_CANCELLED, "stopped");
     if (refill(reader) && reader->after_return && reader->chunk[reader->used] == '\n')
         reader->used++;
 
@@ -242,7 +245,7 @@ static fm_status split_lines(line_reader *reader, struct csv_parser *parser, row
     enum {
         MOST_LINES_IN_QUOTES = 100
     };
-    for (;;) {
+    for (size_t empty_cells_line = 0;;) {
         char *line;
         FM_TRY(next_line(reader, &line, error));
         if (!builder->complete &&
@@ -259,8 +262,13 @@ static fm_status split_lines(line_reader *reader, struct csv_parser *parser, row
         fm_text_row *row = &builder->row;
         row->cells = builder->cells.bytes;
         /* A lone "" is no empty row: it is how pandas writes a missing value in one column. */
-        if (builder->complete && (row->width > 0 || (row->count == 1 && row->only_first_quoted)))
+        if (builder->complete && (row->width > 0 || (row->count == 1 && row->only_first_quoted))) {
+            row->empty_cells_above = empty_cells_line;
+            empty_cells_line = 0;
             FM_TRY(take(user, row));
+        } else if (builder->complete && row->count > 1) {
+            empty_cells_line = row->line;
+        }
     }
 }
 

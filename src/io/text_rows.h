@@ -15,8 +15,9 @@ typedef struct fm_text_row {
     size_t line;       /* from 1 */
     const char *cells; /* one string after another */
     size_t count;
-    size_t width;           /* the count, less empty cells at the end */
-    bool only_first_quoted; /* as R writes a row's name */
+    size_t width;             /* the count, less empty cells at the end */
+    bool only_first_quoted;   /* as R writes a row's name */
+    size_t empty_cells_above; /* a line of only delimiters since the last row, or 0 */
 } fm_text_row;
 
 /* ',', ';', a tab, or ' ' for any run of blanks. Leaves the file at its start again. */

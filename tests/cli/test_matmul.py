@@ -165,6 +165,21 @@ def test_a_signal_stops_a_run_that_shows_its_progress(fragmill, stop):
     os.close(ours)
 
 
+def test_a_signal_during_the_write_keeps_the_earlier_output(fragmill):
+    fragmill.multiply(random(3000, 1), random(1, 3000))
+    (fragmill.folder / "c.csv").write_text("earlier")
+    run = subprocess.Popen([fragmill.build / "fragmill", "matmul", "a.npy", "b.npy", "-o", "c.csv"],
+                           cwd=fragmill.folder, env=fragmill.env)
+    while run.poll() is None and not subprocess.check_output(
+            ["find", ".", "-ignore_readdir_race", "-name", "*.tmp", "-size", "+9k"],
+            cwd=fragmill.folder):
+        pass
+    run.send_signal(signal.SIGINT)
+    assert run.wait(60) == 130
+    assert (fragmill.folder / "c.csv").read_text() == "earlier"
+    assert not list(fragmill.folder.glob(".*"))
+
+
 def test_the_tuner_cache(fragmill):
     def variant(*options, **more):
         return fragmill.json("matmul", "a.npy", "b.npy", "-o", "c.npy", *options, **more)["variant"]

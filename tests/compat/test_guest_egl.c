@@ -1,4 +1,6 @@
 #include <epoxy/egl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "compat/backend.h"
 #include "tests/compat/host.h"
@@ -41,7 +43,23 @@ static void visit_egl_host(EGLenum api, EGLint api_bit, const EGLint *context_wa
     assert_true(eglDestroyContext(display, context) && eglDestroySurface(display, surface));
 }
 
-/* First, so that libepoxy resolves the library's functions with no context of ours seen before. */
+/* First of all, so that only the host has started the driver. */
+static void a_child_of_a_host_that_started_egl_gets_an_error(void **state)
+{
+    (void)state;
+    first_display();
+    pid_t child = fork();
+    if (child == 0) {
+        fm_device *device;
+        alarm(60);
+        _exit(fm_open(&device, NULL) == FM_E_FORKED ? 0 : 1);
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
+/* Next, so that libepoxy resolves the library's functions with no context of ours seen before. */
 static void an_opengl_es_host_keeps_drawing(void **state)
 {
     (void)state;
@@ -63,7 +81,9 @@ static void a_thread_with_no_context_is_left_with_none(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = { cmocka_unit_test(an_opengl_es_host_keeps_drawing),
+    const struct CMUnitTest tests[] = { cmocka_unit_test(
+                                            a_child_of_a_host_that_started_egl_gets_an_error),
+                                        cmocka_unit_test(an_opengl_es_host_keeps_drawing),
                                         cmocka_unit_test(an_opengl_host_keeps_drawing),
                                         device_test(a_thread_with_no_context_is_left_with_none) };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -86,6 +86,8 @@ static int watch(void *user, const char *task, double done, double total)
     assert_string_equal(task, "matmul");
     assert_true(done >= seen->done && done <= total && total == 2e6);
     assert_status(seen->device, square_ones(seen->device, 2), FM_E_BUSY);
+    fm_close(&seen->device);
+    assert_non_null(seen->device);
     seen->calls++;
     seen->done = done;
     return seen->cancel;

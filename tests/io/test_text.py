@@ -20,7 +20,7 @@ FORMS = {
     "blanks and commas": "1,5 -2 30\n4 0,25 6\n",
     "all quoted": '"1.5","-2"," 30"\n"4","0.25","6"\n',
     "comments": '# 5" disks; a, b\n1.5,-2,30 # first\n  # more\n4,0.25,6\n',
-    "empty rows": "\n,,\n1.5,-2,30\n  \n,,\n4,0.25,6\n\n",
+    "empty rows": "\n,,\n1.5,-2,30\n  \n\n4,0.25,6\n,,\n",
     "margin": "a,b,c,,\n1.5,-2,30,,\n4,0.25,6,,\n",
     "title": "Results 2024\n1.5 -2 30\n4 0.25 6\n",
     "title with a comma": "Matrix A, 2024\n1.5,-2,30\n4,0.25,6\n",
@@ -41,6 +41,9 @@ SETTLED = [
     ("7,8,x\n1.5,-2,30\n4,0.25,6\n", "--header yes", MATRIX),
     ("x,1.5,-2,30\ny,4,0.25,6\n", "--row-names yes", MATRIX),
     ("a b c\n1 1.5 -2 30\n2 4 0.25 6\n", "--row-names yes", MATRIX),
+    (" a b\n0 5 5\n1 6 6\n", "--row-names yes", [[5, 5], [6, 6]]),
+    ("x\n1 1.5\n2 2.5\n", "--row-names yes", [[1.5], [2.5]]),
+    ("a\tb\n3\t1.5\t2\n7\t2.5\t3\n", "--row-names yes", [[1.5, 2], [2.5, 3]]),
     ("My data\n1 5 5\n2 6 6\n", "--row-names no", [[1, 5, 5], [2, 6, 6]]),
     ("1.500;2\n3;4.250\n", "--decimal point", [[1.5, 2], [3, 4.25]]),
     ("1,500\t2\n3\t4,250\n", "--decimal comma", [[1.5, 2], [3, 4.25]]),
@@ -63,6 +66,9 @@ BAD = {
     "NA,NA\n3,4\n": "line 1, column 1: 'NA'",
     "1,2\n#N/A,4\n": "line 2, column 1: '#N/A'",
     "1\t#DIV/0!\n3\t4\n": "line 1, column 2: '#DIV/0!'",
+    "1;2\n#N/D;4\n": "line 2, column 1: '#N/D'",
+    "1;2\n#¡VALOR!;4\n": "line 2, column 1: '#¡VALOR!'",
+    "Err:502,Err:502\n3,4\n": "line 1, column 1: 'Err:502'",
     "1,1.#INF\n3,4\n": "line 1, column 2",
     "1O,2\n3,4\n": "line 1, column 1: '1O'",
     "l0,2\n3,4\n": "line 1, column 1: 'l0'",
@@ -118,6 +124,8 @@ def test_a_header_from_pandas_is_data_with_a_warning(fragmill):
 
 
 @pytest.mark.parametrize("text, expected, words", [
+    ("a,b\n1,2\n,\n3,4\n", [[1, 2], [3, 4]], "line 3 has only empty cells"),
+    ("x,1,2\n3,4\n5,6\n", [[3, 4], [5, 6]], "line 1 holds numbers"),
     ("1,2,\n3,4,\n", [[1, 2], [3, 4]], "column 3 is empty in every row"),
     ("1\t2\n3\t9.000\n", [[1, 2], [3, 9]], "'9.000' is read with a decimal point")])
 def test_likely_readings_come_with_a_warning(fragmill, text, expected, words):
@@ -129,6 +137,10 @@ def test_header_yes_does_not_eat_a_row_below_a_plain_header(fragmill):
     name = write(fragmill, FORMS["German Excel"])
     assert np.array_equal(fragmill.read(name, 3, "--header", "yes")[0], MATRIX)
     assert "line 1, column 1" in fragmill.refusal(name, "--header", "no")
+    name = write(fragmill, "Title\n" + FORMS["plain"])
+    assert np.array_equal(fragmill.read(name, 3, "--header", "yes")[0], MATRIX)
+    got, warnings = fragmill.read(write(fragmill, FORMS["plain"]), 3, "--header", "yes")
+    assert np.array_equal(got, MATRIX[1:]) and "line 1 holds numbers" in warnings
 
 
 @pytest.mark.parametrize("text, expected", [

@@ -268,6 +268,13 @@ static void a_narrow_chip_refuses_what_it_would_get_wrong(void **state)
     assert_status(device, fm_matmul(device, large, large, result), FM_E_RANGE);
     assert_status(device, fm_array_write(large, fm_span_of(&refused[0][0], sizeof c)), FM_E_RANGE);
     fm_array_destroy(&large), fm_array_destroy(&result);
+
+    fm_array *halves[] = { new_matrix(device, 2, 2, (float[]){ 0.5F, 0.5F, 0.5F, 0.5F }),
+                           new_matrix(device, 2, 2, NULL) };
+    fm_array *identity = new_matrix(device, 2, 2, (float[]){ 1, 0, 0, 1 });
+    for (int i = 0; i < 100; i++)
+        assert_ok(device, fm_matmul(device, halves[i % 2], identity, halves[1 - i % 2]));
+    fm_array_destroy(&halves[0]), fm_array_destroy(&halves[1]), fm_array_destroy(&identity);
     fm_close(&device);
 }
 

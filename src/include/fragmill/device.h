@@ -27,7 +27,7 @@ typedef struct fm_device_desc {
 /* `desc` may be NULL. On failure *device is NULL, and fm_last_error(NULL) says why. */
 FM_API fm_status fm_open(fm_device **device, const fm_device_desc *desc);
 
-/* Sets *device to NULL, so a second call is harmless. */
+/* Sets *device to NULL, so a second call is harmless. During another call it does nothing. */
 FM_API void fm_close(fm_device **device);
 
 /* How many device numbers there are. Not every one need be usable. */

@@ -1,5 +1,4 @@
 /* fm_sgemm and fm_matmul: checking the arguments, and the cases with nothing to multiply. */
-#include <float.h>
 #include <fragmill/matmul.h>
 #include <math.h>
 
@@ -13,7 +12,7 @@ static fm_status check_product_range(fm_device *device, size_t terms, float larg
     double term = (double)largest_a * (double)largest_b;
     double smallest = fmin(term, (double)fminf(largest_a, largest_b));
     *largest_c = (float)fmin(term * (double)terms, limit);
-    if (device->caps.max_exponent >= FLT_MAX_EXP - 1 || term == 0)
+    if (term == 0) /* as it is wherever the chip has all of float32 */
         return FM_OK;
     if (term * (double)terms > limit || smallest < ldexp(1, device->caps.mantissa_bits) / limit)
         return FM_FAIL(&device->error, FM_E_RANGE,
@@ -160,7 +159,14 @@ static fm_status matmul(fm_device *device, const fm_array *a, const fm_array *b,
                      .b = { .array = b },
                      .c_array = c };
     float largest;
-    FM_TRY(check_product_range(device, gemm.terms, a->largest, b->largest, &largest));
+    if (check_product_range(device, gemm.terms, a->largest, b->largest, &largest) != FM_OK) {
+        /* The bounds loosen with each product in a chain, so look at the numbers before refusing.
+         */
+        float largest_a, largest_b;
+        FM_TRY(fm_array_find_largest(a, &largest_a));
+        FM_TRY(fm_array_find_largest(b, &largest_b));
+        FM_TRY(check_product_range(device, gemm.terms, largest_a, largest_b, &largest));
+    }
     c->largest = largest;
     return multiply(device, &gemm);
 }
