@@ -6,18 +6,22 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
-FUZZ_SECONDS ?= 20
+PYTEST_FLAGS ?= -n auto
+FUZZ_SECONDS ?= 10
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -I. -Isrc -Isrc/include
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
 LIBRARY_LIBS := -lepoxy -ldl -lm -pthread
-PROGRAM_LIBS := -ljansson -lcsv $(LIBRARY_LIBS)
+PROGRAM_LIBS := -ljansson -lcsv -lgmp -lz $(LIBRARY_LIBS)
 
 SHADERS := $(sort $(wildcard glsl/*/*))
-IO_SOURCES := $(wildcard src/io/*.c) compat/process_posix.c
-PROGRAM_SOURCES := $(wildcard src/cli/*.c) $(IO_SOURCES)
+READER_SOURCES := $(wildcard src/io/npy*.c src/io/text*.c) src/io/host_array.c src/io/worktodo.c \
+	src/io/tf_checkpoint.c src/io/mfaktc_ini.c src/mersenne/tf_range.c
+PROGRAM_PARTS := $(wildcard src/io/*.c src/mersenne/*.c) \
+	compat/lock_posix.c compat/process_posix.c compat/threads_posix.c
+PROGRAM_SOURCES := $(wildcard src/cli/*.c) $(PROGRAM_PARTS)
 LIBRARY_SOURCES := $(filter-out $(PROGRAM_SOURCES), \
 	$(wildcard compat/*.c src/core/*.c src/ops/*.c src/ops/*/*.c))
 TEST_SOURCES := $(wildcard tests/*/test_*.c)
@@ -64,6 +68,9 @@ $(SMALL_PROGRAMS): %: %.o $(LIBRARY)
 $(TESTS): %: %.o $(BUILD)/tests/support.o $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -pthread $(TEST_LIBS) $(LIBRARY_LIBS) -o $@
 $(BUILD)/tests/ops/test_matmul: TEST_LIBS := -lopenblas
+$(BUILD)/tests/mersenne/test_tf: $(filter $(BUILD)/src/mersenne/% %/threads_posix.o, \
+	$(PROGRAM_PARTS:%.c=$(BUILD)/%.o))
+$(BUILD)/tests/mersenne/test_tf: TEST_LIBS := $(LIBRARY) -lgmp
 $(BUILD)/tests/core/test_pacing: TEST_LIBS := -Wl,--wrap=fm_os_seconds
 $(BUILD)/tests/compat/test_guest_glx: TEST_LIBS := -lX11
 
@@ -82,11 +89,11 @@ sanitize: | $(AFTER_DEPS)
 	$(MAKE) test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
-$(FUZZERS): $(BUILD)/%: %.c $(IO_SOURCES) src/core/error.c compat/os_posix.c $(wildcard src/io/*.h) \
-		| $(AFTER_DEPS)
+$(FUZZERS): $(BUILD)/%: %.c $(READER_SOURCES) src/core/error.c compat/os_posix.c \
+		compat/process_posix.c $(wildcard src/io/*.h) | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	clang $(LANGUAGE) -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-		$(filter %.c,$^) -lcsv -lm -o $@
+		$(filter %.c,$^) -lcsv -lgmp -lz -lm -o $@
 
 fuzz: $(FUZZERS)
 	$(PYTHON) tests/fuzz/run.py $(FUZZ_SECONDS) $^

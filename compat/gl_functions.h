@@ -18,7 +18,8 @@
     X(glLinkProgram) X(glPixelStorei) X(glReadPixels) X(glScissor) X(glShaderSource) \
     X(glTexImage2D) X(glTexParameteri) X(glTexSubImage2D) X(glUniform1fv) X(glUniform1i) \
     X(glUniform1iv) X(glUniform2fv) X(glUniform4fv) X(glUseProgram) X(glVertexAttribPointer) \
-    X(glViewport)
+    X(glViewport) \
+    X(glFlush)
 /* clang-format on */
 
 #endif

@@ -33,6 +33,11 @@ def test_pass(fragmill, profile):
     fragmill.program(fragmill.build / "tests/core/test_pass", env={"FRAGMILL_PROFILE": profile})
 
 
+@pytest.mark.parametrize("profile", ["gl3", pytest.param("gl2", marks=pytest.mark.full_size)])
+def test_trial_factoring(fragmill, profile):
+    fragmill.program(fragmill.build / "tests/mersenne/test_tf", env={"FRAGMILL_PROFILE": profile})
+
+
 @pytest.mark.parametrize("name", [
     "core/test_cycles", "core/test_device", "core/test_faults", "core/test_pacing",
     "core/test_tuner", "compat/test_guest_egl", pytest.param("compat/test_osmesa", marks=mesa)])

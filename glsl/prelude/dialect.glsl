@@ -9,6 +9,9 @@
 #if FM_UNIFORM_BLOCKS
 #extension GL_ARB_uniform_buffer_object : require
 #endif
+#if __VERSION__ >= 400
+#extension GL_ARB_gpu_shader_int64 : require
+#endif
 
 #if __VERSION__ >= 130
 

@@ -8,12 +8,14 @@
 
 static const char help[] =
     "usage: fragmill bench [JOB...]\n\n"
-    "Measures each job's rate, beside the device's ceilings and the CPU. The one job is matmul.\n\n"
+    "Measures each job's rate, beside the device's ceilings and the CPU. The jobs are matmul and "
+    "tf.\n\n"
     "  --size N   the largest matrix side, 32 to 16384; otherwise up to 4096, as speed allows\n\n"
     "Example:\n  fragmill bench matmul --size 256\n";
 
-static const char *const job_names[] = { "matmul", NULL };
-static fm_status (*const job_benchmarks[])(const bench *, json_t *) = { bench_matmul };
+/* tf comes first, since it reads its memory from this process's peak. */
+static const char *const job_names[] = { "tf", "matmul", NULL };
+static fm_status (*const job_benchmarks[])(const bench *, json_t *) = { bench_tf, bench_matmul };
 
 fm_status bench_time(fm_status (*work)(void *user), void *user, double *seconds)
 {

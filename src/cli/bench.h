@@ -15,6 +15,7 @@ typedef struct bench {
 fm_status bench_time(fm_status (*work)(void *user), void *user, double *seconds);
 
 fm_status bench_matmul(const bench *setting, json_t *results);
+fm_status bench_tf(const bench *setting, json_t *results);
 
 /* Times `fragmill matmul` as a process, on n x n matrices. */
 fm_status bench_matmul_command(const bench *setting, int n, double teaching_gflops,

@@ -2,9 +2,8 @@
 #ifndef FM_CLI_CLI_H
 #define FM_CLI_CLI_H
 
-#include <jansson.h>
-
 #include "core/open.h"
+#include "io/json_text.h"
 
 /* An option of a command. Exactly one of `flag` and `value` is set. */
 typedef struct cli_option {
@@ -25,6 +24,7 @@ typedef struct cli {
 
     fm_device *device;
     json_t *report; /* what --json prints */
+    bool delivered;
     fm_error error;
 
     struct {
@@ -39,7 +39,7 @@ typedef struct cli_command {
     fm_status (*run)(cli *run);
 } cli_command;
 
-extern const cli_command cli_info, cli_selftest, cli_bench, cli_matmul;
+extern const cli_command cli_info, cli_selftest, cli_bench, cli_matmul, cli_tf, cli_work;
 
 /* Reads the common options and the command's own. With --help, it prints that and ends the run. */
 fm_status cli_parse(cli *run, const cli_option *options);
@@ -62,12 +62,18 @@ fm_status cli_check_stop(cli *run);
 /* A result for people: to stdout, unless that is kept for --json. */
 void cli_print(cli *run, const char *format, ...) FM_PRINTF(2);
 
+/* Prints the report if --json asks, once, and makes sure that stdout took everything. */
+fm_status cli_deliver_report(cli *run);
+
 /* To stderr, whatever the options. */
 void cli_note(cli *run, const char *format, ...) FM_PRINTF(2);
 
-/* A JSON string from any bytes, as file names and drivers may give. */
-json_t *cli_json_text(const char *text);
+/* For a job that words its own progress. With no `rate`, there is no time left either. */
+bool cli_progress_is_due(cli *run);
+void cli_draw_progress(cli *run, const char *task, double share, const char *rate,
+                       double seconds_left);
 
+/* The device's progress callback. */
 int cli_show_progress(void *user, const char *task, double done, double total);
 void cli_clear_progress(cli *run);
 

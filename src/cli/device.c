@@ -22,8 +22,8 @@ fm_status cli_open(cli *run, bool compile_only)
 
     fm_device *device = run->device;
     fm_set_progress(device, cli_show_progress, run);
-    json_object_set_new(run->report, "device", cli_json_text(device->name));
-    json_object_set_new(run->report, "driver", cli_json_text(device->driver));
+    json_object_set_new(run->report, "device", fm_json_text(device->name));
+    json_object_set_new(run->report, "driver", fm_json_text(device->driver));
     json_object_set_new(run->report, "software", json_boolean(device->software));
     json_object_set_new(run->report, "profile", json_string(fm_profile_name(device->profile)));
 

@@ -19,7 +19,7 @@ static void describe(cli *run, const fm_device *device, json_t *entry)
         FM_CAPS(ROW)
     };
     const char *profile = fm_profile_name(device->profile);
-    json_object_set_new(entry, "driver", cli_json_text(device->driver));
+    json_object_set_new(entry, "driver", fm_json_text(device->driver));
     json_object_set_new(entry, "software", json_boolean(device->software));
     json_object_set_new(entry, "profile", json_string(profile));
     cli_print(run, "     %s\n     profile %s, %s\n", device->driver, profile,
@@ -39,14 +39,13 @@ static json_t *examine(cli *run, const fm_adapter *adapter, int number, bool cho
     fm_device *device;
     fm_attempt attempt;
     fm_status status = fm_open_adapter(&device, adapter, number, options, &attempt);
-    json_t *entry =
-        json_pack("{si so sb sb}", "number", number, "name", cli_json_text(attempt.name), "usable",
-                  status == FM_OK, "chosen", chosen);
+    json_t *entry = json_pack("{si so sb sb}", "number", number, "name", fm_json_text(attempt.name),
+                              "usable", status == FM_OK, "chosen", chosen);
     cli_print(run, "%s%c %d  %s\n", number ? "\n" : "", chosen ? '*' : ' ', number, attempt.name);
     if (status == FM_OK) {
         describe(run, device, entry);
     } else {
-        json_object_set_new(entry, "problem", cli_json_text(attempt.error.text));
+        json_object_set_new(entry, "problem", fm_json_text(attempt.error.text));
         cli_print(run, "     cannot be used: %s\n", attempt.error.text);
     }
     fm_close(&device);

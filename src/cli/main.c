@@ -1,11 +1,11 @@
 /* Finds the command, runs it, and turns its status into messages and an exit code. */
-#include <errno.h>
 #include <string.h>
 
 #include "cli/cli.h"
 #include "compat/process.h"
 
-static const cli_command *const commands[] = { &cli_matmul, &cli_info, &cli_selftest, &cli_bench };
+static const cli_command *const commands[] = { &cli_matmul, &cli_tf,       &cli_work,
+                                               &cli_info,   &cli_selftest, &cli_bench };
 
 enum {
     EXIT_DONE,
@@ -56,15 +56,11 @@ static int finish(cli *run, fm_status status)
         return EXIT_DONE;
     if (status != FM_OK) {
         cli_note(run, "%s", run->error.text);
-        json_object_set_new(run->report, "error", cli_json_text(run->error.text));
+        json_object_set_new(run->report, "error", fm_json_text(run->error.text));
         json_object_set_new(run->report, "status", json_string(fm_status_name(status)));
     }
-    if (run->json) {
-        json_dumpf(run->report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-        putchar('\n');
-    }
-    if (status == FM_OK && (fflush(stdout) != 0 || ferror(stdout))) {
-        cli_note(run, "stdout: cannot write it: %s", strerror(errno));
+    if (cli_deliver_report(run) != FM_OK && status == FM_OK) {
+        cli_note(run, "%s", run->error.text);
         return EXIT_FAILED;
     }
     return status == FM_OK            ? EXIT_DONE

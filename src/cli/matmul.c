@@ -114,7 +114,7 @@ static fm_status multiply(cli *run, const request *wanted, fm_host_array *a, fm_
 
     json_object_update_new(
         run->report,
-        json_pack("{so si si si ss sf sf sI sI}", "output", cli_json_text(wanted->output), "m", m,
+        json_pack("{so si si si ss sf sf sI sI}", "output", fm_json_text(wanted->output), "m", m,
                   "n", n, "k", k, "variant", fm_matmul_job.variant_name(variant), "seconds",
                   seconds, "gflops", seconds > 0 ? fm_gemm_flops(&sizes) / seconds * 1e-9 : 0,
                   "peak_memory_bytes", (json_int_t)fm_process_peak_memory(), "peak_texture_bytes",

@@ -1,6 +1,7 @@
 /* Results, notes and progress. */
+#include <errno.h>
+#include <math.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/cli.h"
@@ -18,6 +19,18 @@ void cli_print(cli *run, const char *format, ...)
     fflush(stdout);
 }
 
+fm_status cli_deliver_report(cli *run)
+{
+    if (run->json && !run->delivered) {
+        json_dumpf(run->report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+        putchar('\n');
+    }
+    run->delivered = true;
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return FM_FAIL(&run->error, FM_E_FILE, "stdout: cannot write it: %s", strerror(errno));
+    return FM_OK;
+}
+
 void cli_note(cli *run, const char *format, ...)
 {
     cli_clear_progress(run);
@@ -29,23 +42,9 @@ void cli_note(cli *run, const char *format, ...)
     va_end(arguments);
 }
 
-json_t *cli_json_text(const char *text)
-{
-    json_t *string = json_string(text);
-    char *ascii = string ? NULL : strdup(text);
-    if (!ascii)
-        return string;
-    for (char *at = ascii; *at; at++)
-        if ((unsigned char)*at > 127)
-            *at = '?';
-    string = json_string(ascii);
-    free(ascii);
-    return string;
-}
-
 enum {
-    LINE_WIDTH = 76,
-    BAR_WIDTH = 24
+    LINE_WIDTH = 79,
+    BAR_WIDTH = 16
 };
 
 void cli_clear_progress(cli *run)
@@ -55,37 +54,49 @@ void cli_clear_progress(cli *run)
     run->progress.on_screen = false;
 }
 
-static void draw(cli *run, const char *task, double done, double total, double seconds)
+bool cli_progress_is_due(cli *run)
 {
-    char pace[64] = "", line[LINE_WIDTH + 1], bar[BAR_WIDTH + 1] = "";
-    if (strcmp(task, "matmul") == 0 && done > 0) {
-        long left = (long)((total - done) / done * seconds + 0.5);
-        snprintf(pace, sizeof pace, ", %.1f GFLOP/s, %ld:%02ld left", done / seconds * 1e-9,
-                 left / 60, left % 60);
-    }
+    double now = fm_os_seconds(), interval = fm_is_terminal(stderr) ? 0.25 : 10;
+    if (run->quiet || now - run->progress.last_shown < interval)
+        return false;
+    run->progress.last_shown = now;
+    return true;
+}
+
+void cli_draw_progress(cli *run, const char *task, double share, const char *rate,
+                       double seconds_left)
+{
+    char pace[96] = "", line[3 * LINE_WIDTH], bar[BAR_WIDTH + 1] = "";
+    long left = (long)fmin(seconds_left + 0.5, 2e9);
+    if (rate)
+        snprintf(pace, sizeof pace, ", %.40s, %ld:%02ld:%02ld left", rate, left / 3600,
+                 left / 60 % 60, left % 60);
     if (!fm_is_terminal(stderr)) {
-        fprintf(stderr, "%s: %.0f%%%s\n", task, 100 * done / total, pace);
+        fprintf(stderr, "%s: %.0f%%%s\n", task, 100 * share, pace);
         return;
     }
-    memset(bar, '#', (size_t)(BAR_WIDTH * done / total));
-    snprintf(line, sizeof line, "%.10s [%-*s] %3d%%%.32s", task, BAR_WIDTH, bar,
-             (int)(100 * done / total) % 1000, pace);
-    fprintf(stderr, "\r%-*s", LINE_WIDTH, line);
+    memset(bar, '#', (size_t)(BAR_WIDTH * share));
+    snprintf(line, sizeof line, "%.40s [%-*s] %3d%%%s", task, BAR_WIDTH, bar, (int)(100 * share),
+             pace);
+    fprintf(stderr, "\r%-*.*s", LINE_WIDTH, LINE_WIDTH, line);
     run->progress.on_screen = true;
 }
 
 int cli_show_progress(void *user, const char *task, double done, double total)
 {
     cli *run = user;
-    double now = fm_os_seconds(), interval = fm_is_terminal(stderr) ? 0.25 : 10;
+    double now = fm_os_seconds();
     if (task != run->progress.task || done < run->progress.last_done) {
         run->progress.task = task;
         run->progress.started = run->progress.last_shown = now;
     }
     run->progress.last_done = done;
-    if (!run->quiet && now - run->progress.last_shown >= interval) {
-        draw(run, task, done, total, now - run->progress.started);
-        run->progress.last_shown = now;
+    if (done > 0 && cli_progress_is_due(run)) {
+        char rate[32];
+        double per_second = done / (now - run->progress.started);
+        snprintf(rate, sizeof rate, "%.1f GFLOP/s", per_second * 1e-9);
+        cli_draw_progress(run, task, done / total, strcmp(task, "matmul") == 0 ? rate : NULL,
+                          (total - done) / per_second);
     }
     return fm_process_should_stop();
 }

@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "mersenne/tf_search.h"
 #include "ops/matmul/job.h"
 
 static const char help[] =
@@ -8,7 +9,7 @@ static const char help[] =
     "  --compile-only   draw nothing: only ask the driver whether the shaders fit the chip\n\n"
     "Example:\n  fragmill selftest --profile gl2\n";
 
-static const fm_job *const jobs[] = { &fm_matmul_job };
+static const fm_job *const jobs[] = { &fm_matmul_job, &fm_tf_job };
 
 static const char *verdict_word(fm_status verdict)
 {
@@ -20,6 +21,14 @@ static const char *verdict_word(fm_status verdict)
 static void record(cli *run, const char *section, const char *key, json_t *value)
 {
     json_object_set_new(json_object_get(run->report, section), key, value);
+}
+
+/* There is a key for each command that computes, and `work` computes what `tf` does. */
+static void record_verdict(cli *run, const fm_job *job, fm_status verdict)
+{
+    record(run, "jobs", job->name, json_string(verdict_word(verdict)));
+    if (job == &fm_tf_job)
+        record(run, "jobs", "work", json_string(verdict_word(verdict)));
 }
 
 static fm_status check_variants(cli *run, const fm_job *job, int *chosen)
@@ -43,7 +52,7 @@ static fm_status test_job(cli *run, const fm_job *job)
     fm_status status = fm_device_enter(run->device);
     if (status == FM_OK)
         status = fm_device_leave(run->device, check_variants(run, job, &chosen));
-    record(run, "jobs", job->name, json_string(verdict_word(status)));
+    record_verdict(run, job, status);
     record(run, "variants", job->name,
            status ? json_null() : json_string(job->variant_name(chosen)));
     cli_print(run, "%s: %s%s%s\n", job->name, verdict_word(status), status ? "" : ", with variant ",
@@ -65,7 +74,7 @@ static fm_status run_selftest(cli *run)
                                                   "jobs", "variants", "checks"));
     if (status != FM_OK) {
         for (size_t i = 0; i < FM_COUNT(jobs); i++)
-            record(run, "jobs", jobs[i]->name, json_string("failed"));
+            record_verdict(run, jobs[i], FM_E_NO_DEVICE);
         return status;
     }
     cli_print(run, "%s, profile %s%s\n", run->device->name, fm_profile_name(run->device->profile),

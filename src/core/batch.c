@@ -92,6 +92,11 @@ static fm_status beat(fm_device *device)
     return status;
 }
 
+void fm_batch_submit(void)
+{
+    glFlush();
+}
+
 fm_status fm_batch_finish(fm_device *device)
 {
     fm_status status = beat(device);

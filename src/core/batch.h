@@ -25,6 +25,9 @@ double fm_batch_capacity(const fm_program *program);
 bool fm_batch_has_room(const fm_device *device, const fm_program *program, double work);
 void fm_batch_add(fm_device *device, fm_program *program, double work);
 
+/* Has the GPU start on what is queued, while the host does something else. */
+void fm_batch_submit(void);
+
 /* Waits for the batch, checks it, and reports progress. It changes the bound program and targets.
  */
 fm_status fm_batch_finish(fm_device *device);

@@ -51,7 +51,7 @@ void fm_apply_profile(fm_caps *caps, fm_profile profile)
     caps->max_texture = FM_MIN(caps->max_texture, most->max_texture);
     caps->draw_buffers = FM_MIN(caps->draw_buffers, most->draw_buffers);
     caps->loop_limit = FM_MIN(caps->loop_limit, most->loop_limit);
-    caps->uniform_block = 0;
+    caps->uniform_block = caps->int64 = 0;
 }
 
 static fm_status apply_limit(fm_error *error, fm_caps *caps, const char *item, int length)

@@ -14,6 +14,7 @@
     X(draw_buffers, 1, "render targets in a pass")           \
     X(loop_limit, 0, "turns that a shader's loops may make") \
     X(uniform_block, 0, "bytes in a uniform block")          \
+    X(int64, 0, "64-bit integers")                           \
     X(single_channel, 0, "one-channel float textures")       \
     X(mantissa_bits, 1, "significant bits")                  \
     X(max_exponent, 15, "largest power of two")              \

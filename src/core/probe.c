@@ -83,6 +83,7 @@ fm_status fm_read_advertised(fm_device *device)
             FM_MIN(gl_integer(GL_MAX_DRAW_BUFFERS), gl_integer(GL_MAX_COLOR_ATTACHMENTS)),
         .loop_limit = glsl >= 130 ? FM_LONGEST_LOOP : 255,
         .uniform_block = uniform_block_bytes(glsl),
+        .int64 = glsl >= 400 && epoxy_has_gl_extension("GL_ARB_gpu_shader_int64"),
         .single_channel = has(30, "GL_ARB_texture_rg"),
         .mantissa_bits = FLT_MANT_DIG,
         .max_exponent = FLT_MAX_EXP - 1,

@@ -23,10 +23,13 @@ static const char *glsl_text(const char *name)
 
 static void write_header(const fm_caps *caps, const fm_define *defines, char *header, size_t size)
 {
-    int dialect = caps->glsl >= 130 ? 130 : caps->glsl >= 120 ? 120 : 110;
+    const char *dialect = caps->glsl >= 130 ? "130" : caps->glsl >= 120 ? "120" : "110";
+    for (const fm_define *define = defines; define && define->name; define++)
+        if (strcmp(define->name, "FM_INT64") == 0 && define->value)
+            dialect = "400 compatibility";
     int used =
-        snprintf(header, size, "#version %d\n#define FM_LOOPS %d\n#define FM_UNIFORM_BLOCKS %d\n",
-                 dialect, caps->loop_limit > 0, dialect == 130 && caps->uniform_block > 0);
+        snprintf(header, size, "#version %s\n#define FM_LOOPS %d\n#define FM_UNIFORM_BLOCKS %d\n",
+                 dialect, caps->loop_limit > 0, caps->glsl >= 130 && caps->uniform_block > 0);
     for (; defines && defines->name && (size_t)used < size; defines++)
         used += snprintf(header + used, size - (size_t)used, "#define %s %d\n", defines->name,
                          defines->value);

@@ -34,7 +34,8 @@ typedef struct fm_program {
 } fm_program;
 
 /* The device keeps the program. FM_E_SHADER means that it does not compile or does not fit. Every
- * shader also gets FM_LOOPS and FM_UNIFORM_BLOCKS, which are 0 or 1. */
+ * shader also gets FM_LOOPS and FM_UNIFORM_BLOCKS, which are 0 or 1. Defining FM_INT64 as 1
+ * brings in 64-bit integers. */
 fm_status fm_program_get(fm_device *device, const char *file, const fm_define *defines,
                          fm_program **program);
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 mesa = pytest.mark.mesa
+ALL_OK = {"matmul": "ok", "tf": "ok", "work": "ok"}
 
 
 def test_info_lists_measured_capabilities(fragmill):
@@ -30,7 +31,7 @@ def test_every_usable_device_can_be_picked_and_computes(fragmill):
     for device in fragmill.json("info")["devices"]:
         if device["usable"]:
             report = fragmill.json("selftest", "--device", device["number"])
-            assert (report["device"], report["jobs"]) == (device["name"], {"matmul": "ok"})
+            assert (report["device"], report["jobs"]) == (device["name"], ALL_OK)
             assert "failed" not in report["checks"]["matmul"].values()
 
 
@@ -119,6 +120,7 @@ def test_bad_settings(fragmill, env, words):
 def test_selftest_passes_every_variant_of_the_profile(fragmill, profile, supported):
     report = fragmill.json("selftest", "--profile", profile)
     assert report["profile"] == profile and report["variants"]["matmul"] in supported
+    assert report["jobs"]["tf"] == ("unsupported" if profile == "sm2" else "ok")
     for name, verdict in report["checks"]["matmul"].items():
         assert verdict == ("ok" if name in supported else "unsupported")
 

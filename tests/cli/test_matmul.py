@@ -118,7 +118,7 @@ def test_bad_usage(fragmill, arguments, words):
     assert words in fragmill(*arguments, status=2).stderr
 
 
-@pytest.mark.parametrize("command", ["matmul", "info", "selftest", "bench"])
+@pytest.mark.parametrize("command", ["matmul", "tf", "work", "info", "selftest", "bench"])
 def test_help_has_an_example_that_runs(fragmill, command):
     example = fragmill(command, "--help").stdout.split("Example:\n")[1].splitlines()[0]
     result = fragmill.program("sh", "-c", example,

@@ -11,6 +11,9 @@ def seeds(name):
     if name == "fuzz_npy":
         samples = runpy.run_path(READER_TESTS / "test_npy.py")
         return [samples["GOOD"], *samples["BAD"].values()]
+    if name == "fuzz_gimps":
+        samples = runpy.run_path(READER_TESTS.parent / "cli/test_work.py")
+        return [samples["MIXED_QUEUE"], samples["CHECKPOINT_V1"].encode(), b"Stages=0\nV5UserID=a"]
     samples = runpy.run_path(READER_TESTS / "test_text.py")
     return [b"\0" + text.encode() for text in (*samples["FORMS"].values(), *samples["BAD"])]
 

@@ -17,7 +17,8 @@ def test_profile_and_fit(fragmill, chip, profile, variant):
     report = fragmill.json("selftest", "--compile-only", under=oldgpu(fragmill, chip),
                            env={"FRAGMILL_SAVE_GLSL": "."})
     assert report["profile"] == profile
-    assert report["jobs"] == {"matmul": "ok"}
+    assert report["jobs"]["matmul"] == "ok"
+    assert report["jobs"]["tf"] == ("ok" if chip in ("gm45", "snb", "rv710") else "unsupported")
     assert report["checks"]["matmul"][variant] == "ok"
 
     # The probe also draws, which is when some drivers first compile.
@@ -38,7 +39,9 @@ def test_drawing_nothing_gives_no_file(fragmill, chip):
 
 def test_selftest_and_info_tell_of_it(fragmill):
     under = oldgpu(fragmill, "gm45")
-    assert fragmill.json("selftest", under=under, status=1)["jobs"] == {"matmul": "failed"}
+    assert set(fragmill.json("selftest", under=under, status=1)["jobs"].values()) == {"failed"}
+    fragmill("tf", 100003, 1, 30, under=under, status=1)
+    assert not (fragmill.folder / "results.json.txt").exists()
     devices = fragmill.json("info", under=under, status=1)["devices"]
     assert "GM45" in devices[0]["name"]
     assert not any(device["usable"] for device in devices)

@@ -1,0 +1,26 @@
+/* Locks between processes. The system releases those of a process that dies. */
+#ifndef FM_COMPAT_LOCK_H
+#define FM_COMPAT_LOCK_H
+
+#include "compat/os.h"
+
+typedef struct fm_lock {
+    int descriptor; /* -1 when not held */
+    char path[FM_PATH_MAX];
+} fm_lock;
+
+typedef enum fm_lock_result {
+    FM_LOCKED,
+    FM_LOCK_TAKEN,
+    FM_LOCK_FAILED /* see errno */
+} fm_lock_result;
+
+/* The lock is the existence of the file, as mfaktc and AutoPrimeNet have it. Ours name their owner,
+ * so one left by a dead fragmill is taken over. Any other program's is respected for ever. */
+fm_lock_result fm_lock_try(fm_lock *lock, const char *path);
+void fm_lock_release(fm_lock *lock);
+
+void fm_sleep(double seconds);
+bool fm_enter_folder(const char *path);
+
+#endif

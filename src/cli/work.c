@@ -1,0 +1,214 @@
+/* Works through worktodo.txt. A result is written first, then its line is changed, and only then
+ * does the finished checkpoint go. So a restart at any point repeats only steps that are harmless.
+ */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/tf_stage.h"
+#include "io/worktodo.h"
+
+static const char help[] =
+    "usage: fragmill work [DIR]\n\n"
+    "Works through the Factor= lines of worktodo.txt in DIR, in mfaktc's place: it follows "
+    "mfaktc.ini,\n"
+    "takes in worktodo.add, and adds to results.json.txt. Several may share one folder.\n\n"
+    "Example:\n  echo Factor=100043,1,40 > worktodo.txt && fragmill work\n";
+
+static const char queue_path[] = "worktodo.txt", additions_path[] = "worktodo.add";
+
+typedef struct worker {
+    cli *run;
+    fm_tf_settings settings;
+    double last_additions;
+    int faulty_lines;
+    fm_assignment line;
+    tf_stage stage;
+} worker;
+
+/* Calls `use` with the queue's text, under its lock. */
+static fm_status with_queue(worker *w, fm_status (*use)(worker *w, fm_bytes queue))
+{
+    fm_lock lock;
+    fm_bytes queue;
+    FM_TRY(fm_lock_file(&lock, queue_path, tf_waiter(w->run), &w->run->error));
+    fm_status status = fm_read_whole(queue_path, &queue, &w->run->error);
+    if (status == FM_OK && memchr(queue.text, 0, queue.length))
+        status = FM_FAIL(&w->run->error, FM_E_ARGUMENT,
+                         "%s holds zero bytes; save it as UTF-8, not UTF-16", queue_path);
+    if (status == FM_OK)
+        status = use(w, queue);
+    free(queue.text);
+    fm_lock_release(&lock);
+    return status;
+}
+
+static fm_status append_additions(worker *w, fm_bytes queue, fm_bytes added)
+{
+    fm_new_file file;
+    /* They are there already if the last attempt was killed before it deleted the file. */
+    if (added.length <= queue.length &&
+        memcmp(queue.text + queue.length - added.length, added.text, added.length) == 0 &&
+        (added.length == queue.length || queue.text[queue.length - added.length - 1] == '\n'))
+        return FM_OK;
+    FM_TRY(fm_begin_appending(&file, queue_path, queue, &w->run->error));
+    fwrite(added.text, 1, added.length, file.stream);
+    return fm_finish_writing(&file, queue_path, &w->run->error);
+}
+
+static fm_status take_additions(worker *w, fm_bytes queue)
+{
+    fm_lock lock;
+    fm_bytes added;
+    FM_TRY(fm_lock_file(&lock, additions_path, tf_waiter(w->run), &w->run->error));
+    fm_status status = fm_read_whole(additions_path, &added, &w->run->error);
+    if (status == FM_OK && added.length > 0)
+        status = append_additions(w, queue, added);
+    if (status == FM_OK && remove(additions_path) != 0 && errno != ENOENT)
+        status = FM_FAIL(&w->run->error, FM_E_FILE, "%s: cannot delete it: %s", additions_path,
+                         strerror(errno));
+    free(added.text);
+    fm_lock_release(&lock);
+    return status;
+}
+
+static fm_status look_for_additions(worker *w)
+{
+    w->last_additions = fm_os_seconds();
+    return w->settings.work_file_add_delay ? with_queue(w, take_additions) : FM_OK;
+}
+
+static fm_status between_chunks(void *user)
+{
+    worker *w = user;
+    return fm_os_seconds() - w->last_additions < w->settings.work_file_add_delay
+               ? FM_OK
+               : look_for_additions(w);
+}
+
+/* With Stages=1 a stage is one bit, or as many small levels as span 250,000,000 k to a class. */
+static void plan_stage(worker *w)
+{
+    const uint64_t widest = (uint64_t)250000000 * FM_CLASSES;
+    fm_tf_checkpoint *search = &w->stage.search;
+    w->stage = (tf_stage){
+        .run = w->run, .settings = &w->settings, .between_chunks = between_chunks, .user = w
+    };
+    search->low_bit = w->line.low_bit;
+    for (search->high_bit = w->line.high_bit;; search->high_bit--) {
+        fm_tf_range *range = &search->state.range;
+        fm_tf_bit_range(w->line.p, (uint64_t)search->low_bit, (uint64_t)search->high_bit, range,
+                        &w->run->error);
+        if (!w->settings.stages || search->high_bit == search->low_bit + 1 ||
+            range->last + 1 - range->first <= widest)
+            return;
+    }
+}
+
+/* The first line that no other worker has. Faulty lines are told of when none is left. */
+static fm_status claim_line(worker *w, fm_bytes queue)
+{
+    fm_error problem;
+    for (size_t start = 0; start < queue.length; start = w->line.end) {
+        w->line = fm_parse_assignment(queue.text, queue.length, start, &problem);
+        if (w->line.kind != FM_LINE_FACTOR)
+            continue;
+        plan_stage(w);
+        fm_status status = tf_stage_claim(&w->stage, true);
+        if (status != FM_E_BUSY)
+            return status;
+    }
+    w->line.kind = FM_LINE_OTHER;
+    return FM_OK;
+}
+
+static fm_status tell_of_faulty_lines(worker *w, fm_bytes queue)
+{
+    fm_assignment line = { 0 };
+    w->faulty_lines = 0;
+    for (size_t number = 1; line.end < queue.length; number++) {
+        fm_error problem;
+        line = fm_parse_assignment(queue.text, queue.length, line.end, &problem);
+        if (line.kind == FM_LINE_FAULTY) {
+            cli_note(w->run, "%s: line %zu is left as it is: %s", queue_path, number, problem.text);
+            w->faulty_lines++;
+        }
+    }
+    return FM_OK;
+}
+
+/* The file may have been edited meanwhile, so the line is looked for afresh. */
+static fm_status retire_line(worker *w, fm_bytes queue)
+{
+    const fm_tf_checkpoint *search = &w->stage.search;
+    fm_factors primes;
+    fm_select_factors(&search->state, true, &primes);
+    for (fm_assignment line = { 0 }; line.end < queue.length;) {
+        fm_error problem;
+        line = fm_parse_assignment(queue.text, queue.length, line.end, &problem);
+        if (line.kind != FM_LINE_FACTOR || line.p != w->line.p || line.low_bit != w->line.low_bit ||
+            line.high_bit != w->line.high_bit || strcmp(line.aid, w->line.aid) != 0)
+            continue;
+        bool done = search->high_bit == line.high_bit ||
+                    (primes.count > 0 && w->settings.stop_after_factor);
+        size_t cut = done ? line.start : line.low_bit_start,
+               resume = done ? line.end : line.low_bit_end;
+        char level[16];
+        size_t digits = done ? 0 : (size_t)snprintf(level, sizeof level, "%d", search->high_bit);
+        const fm_bytes parts[] = { { queue.text, cut },
+                                   { level, digits },
+                                   { queue.text + resume, queue.length - resume } };
+        return fm_write_whole(queue_path, parts, FM_COUNT(parts), &w->run->error);
+    }
+    return FM_OK;
+}
+
+static fm_status finish_stage(worker *w, json_t *results)
+{
+    FM_TRY(tf_stage_search(&w->stage));
+    FM_TRY(tf_stage_record(&w->stage, w->line.aid));
+    FM_TRY(with_queue(w, retire_line));
+    tf_stage_forget(&w->stage);
+    json_array_append_new(results, tf_stage_report(&w->stage));
+    return cli_check_stop(w->run);
+}
+
+static fm_status work_through(worker *w, json_t *results)
+{
+    for (bool first = true;; first = false) {
+        FM_TRY(look_for_additions(w));
+        FM_TRY(with_queue(w, claim_line));
+        bool nothing_left = w->line.kind != FM_LINE_FACTOR;
+        fm_status status = first || (nothing_left && !w->faulty_lines)
+                               ? with_queue(w, tell_of_faulty_lines)
+                               : FM_OK;
+        if (nothing_left)
+            return status;
+        if (status == FM_OK)
+            status = finish_stage(w, results);
+        fm_lock_release(&w->stage.claim);
+        FM_TRY(status);
+    }
+}
+
+static fm_status run_work(cli *run)
+{
+    worker w = { .run = run };
+    FM_TRY(cli_parse(run, NULL));
+    if (run->argument_count > 1)
+        return FM_FAIL(&run->error, FM_E_ARGUMENT, "work takes one folder");
+    if (run->argument_count == 1 && !fm_enter_folder(run->arguments[0]))
+        return FM_FAIL(&run->error, FM_E_ARGUMENT, "%s: %s", run->arguments[0], strerror(errno));
+    FM_TRY(tf_load_settings(run, &w.settings));
+
+    json_t *results = json_array();
+    json_object_set_new(run->report, "results", results);
+    FM_TRY(work_through(&w, results));
+    if (w.faulty_lines)
+        return FM_FAIL(&run->error, FM_E_ARGUMENT, "%s: %d Factor line(s) cannot be worked",
+                       queue_path, w.faulty_lines);
+    cli_print(run, "%s has no Factor line left to do\n", queue_path);
+    return FM_OK;
+}
+
+const cli_command cli_work = { "work", "work through a GIMPS worktodo.txt", help, run_work };

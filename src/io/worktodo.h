@@ -1,0 +1,29 @@
+/* Factor= lines in a worktodo.txt. */
+#ifndef FM_IO_WORKTODO_H
+#define FM_IO_WORKTODO_H
+
+#include "mersenne/tf_range.h"
+
+typedef enum fm_line_kind {
+    FM_LINE_OTHER,
+    FM_LINE_FACTOR,
+    FM_LINE_FAULTY
+} fm_line_kind;
+
+typedef struct fm_assignment {
+    fm_line_kind kind;
+    uint32_t p;
+    int low_bit, high_bit;
+    char aid[33]; /* empty unless the line has 32 hex digits there */
+
+    /* Byte offsets: the line with its end, and its lower bit level's digits. */
+    size_t start, end, low_bit_start, low_bit_end;
+} fm_assignment;
+
+/* Reads the line at `start` of zero-terminated `text`. For a faulty one, `problem` says why. */
+fm_assignment fm_parse_assignment(const char *text, size_t length, size_t start, fm_error *problem);
+
+/* A whole decimal number with no sign, within 64 bits. Returns what follows it, or NULL. */
+const char *fm_parse_u64(const char *text, uint64_t *value);
+
+#endif

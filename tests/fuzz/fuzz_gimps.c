@@ -1,0 +1,38 @@
+/* The same bytes as a worktodo.txt, an mfaktc.ini and a checkpoint. */
+#include <string.h>
+#include <zlib.h>
+
+#include "io/mfaktc_ini.h"
+#include "io/tf_checkpoint.h"
+#include "io/worktodo.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    char *text = calloc(size + 16, 1);
+    fm_error error;
+    require(text != NULL);
+    memcpy(text, data, size);
+
+    for (size_t start = 0; start < size;) {
+        fm_assignment line = fm_parse_assignment(text, size, start, &error);
+        require(line.end > start && line.end <= size);
+        require(line.kind != FM_LINE_FACTOR ||
+                (line.start < line.low_bit_start && line.low_bit_end < line.end));
+        start = line.end;
+    }
+    fm_tf_settings settings;
+    fm_parse_mfaktc_ini(text, &settings, &error);
+
+    /* With the checksum put right, or the fuzzer would never get past it. */
+    char *last_blank = strrchr(text, ' ');
+    if (last_blank)
+        snprintf(last_blank, 16, " %08lX", crc32(0, (Bytef *)text, (uInt)(last_blank - text)));
+    fm_tf_checkpoint checkpoint = { .low_bit = 1, .high_bit = 40 };
+    fm_tf_bit_range(100043, 1, 40, &checkpoint.state.range, &error);
+    if (!fm_resume_checkpoint(&checkpoint, text))
+        for (size_t i = 0; i < checkpoint.state.factors.count; i++)
+            require(fm_tf_is_factor(100043, checkpoint.state.factors.k[i]));
+    free(text);
+    return 0;
+}
