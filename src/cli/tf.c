@@ -1,3 +1,5 @@
+#include <time.h>
+
 #include "cli/tf_stage.h"
 #include "io/worktodo.h"
 
@@ -97,6 +99,7 @@ static fm_status run_tf(cli *run)
     if (stage.search.state.range.first > stage.search.state.range.last && shard) {
         /* Empty shards would all have one checkpoint's name, and have nothing to save. */
         stage.search.state.position.class = FM_CLASSES;
+        stage.search.finished = (uint64_t)time(NULL);
         stage.variant = "none";
         json_object_update_new(run->report, tf_stage_report(&stage));
         return FM_OK;

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "cli/tf_stage.h"
 #include "io/worktodo.h"
@@ -18,7 +17,7 @@ void tf_describe_shard(json_t *report, uint32_t index, uint32_t count)
 }
 
 typedef struct shard {
-    json_int_t p, index, count;
+    json_int_t p, index, count, finished;
     int format, low_bit, high_bit, complete;
     const char *first_k, *last_k;
     json_t *lists[2];
@@ -70,6 +69,8 @@ static fm_status add_factors(merger *m, const char *path, const shard *s)
         }
     }
     state->seconds += s->seconds;
+    /* The last shard's time is the result's, so that merging again adds no second line. */
+    m->stage->search.finished = FM_MAX(m->stage->search.finished, (uint64_t)s->finished);
     return FM_OK;
 }
 
@@ -78,12 +79,13 @@ static fm_status add_shard(merger *m, const char *path, json_t *report)
     fm_error *error = &m->stage->run->error;
     const fm_tf_checkpoint *search = &m->stage->search;
     shard s;
-    if (json_unpack(report, "{si sI sI sI si si sb ss ss so so sF}", "shard_format", &s.format,
+    if (json_unpack(report, "{si sI sI sI si si sb ss ss so so sF sI}", "shard_format", &s.format,
                     "shard", &s.index, "shards", &s.count, "exponent", &s.p, "bitlo", &s.low_bit,
                     "bithi", &s.high_bit, "rangecomplete", &s.complete, "first_k", &s.first_k,
                     "last_k", &s.last_k, "factors", &s.lists[0], "composites", &s.lists[1],
-                    "seconds", &s.seconds) != 0 ||
-        !s.complete || !json_is_array(s.lists[0]) || !json_is_array(s.lists[1]) || s.index < 1 ||
+                    "seconds", &s.seconds, "finished", &s.finished) != 0 ||
+        s.finished < 0 || s.finished > (json_int_t)FM_LATEST_FINISH || !s.complete ||
+        !json_is_array(s.lists[0]) || !json_is_array(s.lists[1]) || s.index < 1 ||
         s.index > s.count || s.count > 1000000)
         return refuse(m, path, "it is not the --json of a finished shard; run that shard again");
     if (s.format != SHARD_FORMAT)
@@ -133,7 +135,6 @@ fm_status tf_merge(tf_stage *stage)
     free(m.paths);
     FM_TRY(status);
     stage->search.state.position.class = FM_CLASSES;
-    stage->search.finished = (uint64_t)time(NULL);
     stage->variant = "merged";
     FM_TRY(tf_stage_record(stage, ""));
     json_object_update_new(stage->run->report, tf_stage_report(stage));

@@ -87,18 +87,23 @@ static void show_progress(const tf_stage *stage)
     cli_draw_progress(stage->run, task, done, rate, state->seconds * (1 - done) / done);
 }
 
-/* StopAfterFactor=2: the class that found a prime is the last. */
-static bool has_found_enough(tf_stage *stage)
+bool tf_stage_has_new_prime(const tf_stage *stage)
 {
     const fm_tf_state *state = &stage->search.state;
-    if (stage->settings->stop_after_factor < 2)
-        return false;
-    fm_factors primes;
-    fm_select_factors(state, true, &primes);
-    for (size_t i = 0; i < primes.count; i++)
-        if (primes.k[i] % FM_CLASSES < (uint64_t)state->position.class)
+    for (size_t i = 0; i < state->factors.count; i++) {
+        uint64_t k = state->factors.k[i];
+        bool is_new = k % FM_CLASSES < (uint64_t)state->position.class;
+        for (size_t j = 0; j < stage->known.count; j++)
+            is_new &= k != stage->known.k[j];
+        if (is_new && fm_tf_is_prime(state->range.p, k))
             return true;
+    }
     return false;
+}
+
+static bool has_found_enough(const tf_stage *stage)
+{
+    return stage->settings->stop_after_factor == 2 && tf_stage_has_new_prime(stage);
 }
 
 static fm_status after_chunk(void *user, bool *enough)
@@ -136,8 +141,10 @@ fm_status tf_stage_search(tf_stage *stage)
 {
     FM_TRY(resume(stage));
     stage->variant = "resumed";
-    if (stage->search.finished)
+    if (stage->search.finished &&
+        (stage->search.state.position.class == FM_CLASSES || has_found_enough(stage)))
         return FM_OK;
+    stage->search.finished = 0; /* it may have stopped early under other settings */
 
     fm_status status = search(stage);
     /* A device that erred is not trusted further back than the last checkpoint. */
@@ -184,10 +191,10 @@ json_t *tf_stage_report(const tf_stage *stage)
         cli_print(stage->run, "from 2^%d to 2^%d, ", search->low_bit, search->high_bit);
     cli_print(stage->run, "for k = %s:%s%s\n", first, last, complete ? "" : ", partly searched");
 
-    return json_pack("{sI so* so* ss ss sb so so ss sf sf}", "exponent", (json_int_t)range.p,
+    return json_pack("{sI so* so* ss ss sb so so ss sf sf sI}", "exponent", (json_int_t)range.p,
                      "bitlo", search->high_bit ? json_integer(search->low_bit) : NULL, "bithi",
                      search->high_bit ? json_integer(search->high_bit) : NULL, "first_k", first,
                      "last_k", last, "rangecomplete", complete, "factors", primes, "composites",
                      composites, "variant", stage->variant, "seconds", search->state.seconds,
-                     "ghz_days", fm_tf_ghz_days(range));
+                     "ghz_days", fm_tf_ghz_days(range), "finished", (json_int_t)search->finished);
 }

@@ -11,6 +11,7 @@ typedef struct tf_stage {
     const fm_tf_settings *settings;
     const char *forced_variant;
     fm_tf_checkpoint search;
+    fm_factors known; /* finding these again is no reason to stop */
     char checkpoint_path[128];
     fm_lock claim;
 
@@ -31,6 +32,9 @@ fm_status tf_stage_claim(tf_stage *stage, bool whole_levels);
 
 /* Resumes or starts, and on success leaves a checkpoint that says "finished, at this time". */
 fm_status tf_stage_search(tf_stage *stage);
+
+/* Whether a finished class holds a prime factor that was not known. */
+bool tf_stage_has_new_prime(const tf_stage *stage);
 
 fm_status tf_stage_record(const tf_stage *stage, const char *aid);
 

@@ -21,61 +21,67 @@ typedef struct worker {
     cli *run;
     fm_tf_settings settings;
     double last_additions;
+    fm_bytes added;
     int faulty_lines;
     fm_assignment line;
     tf_stage stage;
 } worker;
 
-/* Calls `use` with the queue's text, under its lock. */
-static fm_status with_queue(worker *w, fm_status (*use)(worker *w, fm_bytes queue))
+static fm_status read_lines(worker *w, const char *path, fm_bytes *contents)
+{
+    FM_TRY(fm_read_whole(path, contents, &w->run->error));
+    if (memchr(contents->text, 0, contents->length))
+        return FM_FAIL(&w->run->error, FM_E_ARGUMENT,
+                       "%s holds zero bytes; save it as UTF-8, not UTF-16", path);
+    return FM_OK;
+}
+
+/* Calls `use` with a file's text, under its lock. */
+static fm_status with_file(worker *w, const char *path,
+                           fm_status (*use)(worker *w, fm_bytes contents))
 {
     fm_lock lock;
-    fm_bytes queue;
-    FM_TRY(fm_lock_file(&lock, queue_path, tf_waiter(w->run), &w->run->error));
-    fm_status status = fm_read_whole(queue_path, &queue, &w->run->error);
-    if (status == FM_OK && memchr(queue.text, 0, queue.length))
-        status = FM_FAIL(&w->run->error, FM_E_ARGUMENT,
-                         "%s holds zero bytes; save it as UTF-8, not UTF-16", queue_path);
+    fm_bytes contents;
+    FM_TRY(fm_lock_file(&lock, path, tf_waiter(w->run), &w->run->error));
+    fm_status status = read_lines(w, path, &contents);
     if (status == FM_OK)
-        status = use(w, queue);
-    free(queue.text);
+        status = use(w, contents);
+    free(contents.text);
     fm_lock_release(&lock);
     return status;
 }
 
-static fm_status append_additions(worker *w, fm_bytes queue, fm_bytes added)
+static fm_status append_additions(worker *w, fm_bytes queue)
 {
+    fm_bytes added = w->added;
     fm_new_file file;
     /* They are there already if the last attempt was killed before it deleted the file. */
-    if (added.length <= queue.length &&
-        memcmp(queue.text + queue.length - added.length, added.text, added.length) == 0 &&
-        (added.length == queue.length || queue.text[queue.length - added.length - 1] == '\n'))
-        return FM_OK;
-    FM_TRY(fm_begin_appending(&file, queue_path, queue, &w->run->error));
-    fwrite(added.text, 1, added.length, file.stream);
-    return fm_finish_writing(&file, queue_path, &w->run->error);
+    size_t start = queue.length - added.length;
+    bool present = added.length <= queue.length &&
+                   memcmp(queue.text + start, added.text, added.length) == 0 &&
+                   (start == 0 || queue.text[start - 1] == '\n');
+    if (!present) {
+        FM_TRY(fm_begin_appending(&file, queue_path, queue, &w->run->error));
+        fwrite(added.text, 1, added.length, file.stream);
+        FM_TRY(fm_finish_writing(&file, queue_path, &w->run->error));
+    }
+    if (remove(additions_path) != 0)
+        return FM_FAIL(&w->run->error, FM_E_FILE, "%s: cannot delete it: %s", additions_path,
+                       strerror(errno));
+    return FM_OK;
 }
 
-static fm_status take_additions(worker *w, fm_bytes queue)
+/* The two locks nest in mfaktc's order, so that the two programs cannot wait for each other. */
+static fm_status take_additions(worker *w, fm_bytes added)
 {
-    fm_lock lock;
-    fm_bytes added;
-    FM_TRY(fm_lock_file(&lock, additions_path, tf_waiter(w->run), &w->run->error));
-    fm_status status = fm_read_whole(additions_path, &added, &w->run->error);
-    if (status == FM_OK && added.length > 0)
-        status = append_additions(w, queue, added);
-    if (status == FM_OK && remove(additions_path) != 0 && errno != ENOENT)
-        status = FM_FAIL(&w->run->error, FM_E_FILE, "%s: cannot delete it: %s", additions_path,
-                         strerror(errno));
-    free(added.text);
-    fm_lock_release(&lock);
-    return status;
+    w->added = added;
+    return added.length > 0 ? with_file(w, queue_path, append_additions) : FM_OK;
 }
 
 static fm_status look_for_additions(worker *w)
 {
     w->last_additions = fm_os_seconds();
-    return w->settings.work_file_add_delay ? with_queue(w, take_additions) : FM_OK;
+    return w->settings.work_file_add_delay ? with_file(w, additions_path, take_additions) : FM_OK;
 }
 
 static fm_status between_chunks(void *user)
@@ -114,6 +120,7 @@ static fm_status claim_line(worker *w, fm_bytes queue)
         if (w->line.kind != FM_LINE_FACTOR)
             continue;
         plan_stage(w);
+        fm_list_known_factors(queue.text, &w->line, &w->stage.known);
         fm_status status = tf_stage_claim(&w->stage, true);
         if (status != FM_E_BUSY)
             return status;
@@ -137,37 +144,47 @@ static fm_status tell_of_faulty_lines(worker *w, fm_bytes queue)
     return FM_OK;
 }
 
-/* The file may have been edited meanwhile, so the line is looked for afresh. */
-static fm_status retire_line(worker *w, fm_bytes queue)
+/* The file may have been edited meanwhile: AutoPrimeNet adds an AID, or a user raises the upper
+ * level. So the line is looked for afresh, as it was or else as any that begins with this stage. */
+static fm_assignment find_line(const worker *w, fm_bytes queue)
 {
-    const fm_tf_checkpoint *search = &w->stage.search;
-    fm_factors primes;
-    fm_select_factors(&search->state, true, &primes);
+    fm_assignment found = { 0 };
     for (fm_assignment line = { 0 }; line.end < queue.length;) {
         fm_error problem;
         line = fm_parse_assignment(queue.text, queue.length, line.end, &problem);
-        if (line.kind != FM_LINE_FACTOR || line.p != w->line.p || line.low_bit != w->line.low_bit ||
-            line.high_bit != w->line.high_bit || strcmp(line.aid, w->line.aid) != 0)
+        if (line.kind != FM_LINE_FACTOR || line.p != w->line.p || line.low_bit != w->line.low_bit)
             continue;
-        bool done = search->high_bit == line.high_bit ||
-                    (primes.count > 0 && w->settings.stop_after_factor);
-        size_t cut = done ? line.start : line.low_bit_start,
-               resume = done ? line.end : line.low_bit_end;
-        char level[16];
-        size_t digits = done ? 0 : (size_t)snprintf(level, sizeof level, "%d", search->high_bit);
-        const fm_bytes parts[] = { { queue.text, cut },
-                                   { level, digits },
-                                   { queue.text + resume, queue.length - resume } };
-        return fm_write_whole(queue_path, parts, FM_COUNT(parts), &w->run->error);
+        if (line.high_bit == w->line.high_bit)
+            return line;
+        if (line.high_bit >= w->stage.search.high_bit && found.kind != FM_LINE_FACTOR)
+            found = line;
     }
-    return FM_OK;
+    return found;
+}
+
+static fm_status retire_line(worker *w, fm_bytes queue)
+{
+    const fm_tf_checkpoint *search = &w->stage.search;
+    fm_assignment line = find_line(w, queue);
+    if (line.kind != FM_LINE_FACTOR)
+        return FM_OK;
+    bool done = search->high_bit == line.high_bit ||
+                (w->settings.stop_after_factor && tf_stage_has_new_prime(&w->stage));
+    size_t cut = done ? line.start : line.low_bit_start,
+           resume = done ? line.end : line.low_bit_end;
+    char level[16];
+    size_t digits = done ? 0 : (size_t)snprintf(level, sizeof level, "%d", search->high_bit);
+    const fm_bytes parts[] = { { queue.text, cut },
+                               { level, digits },
+                               { queue.text + resume, queue.length - resume } };
+    return fm_write_whole(queue_path, parts, FM_COUNT(parts), &w->run->error);
 }
 
 static fm_status finish_stage(worker *w, json_t *results)
 {
     FM_TRY(tf_stage_search(&w->stage));
     FM_TRY(tf_stage_record(&w->stage, w->line.aid));
-    FM_TRY(with_queue(w, retire_line));
+    FM_TRY(with_file(w, queue_path, retire_line));
     tf_stage_forget(&w->stage);
     json_array_append_new(results, tf_stage_report(&w->stage));
     return cli_check_stop(w->run);
@@ -177,10 +194,10 @@ static fm_status work_through(worker *w, json_t *results)
 {
     for (bool first = true;; first = false) {
         FM_TRY(look_for_additions(w));
-        FM_TRY(with_queue(w, claim_line));
+        FM_TRY(with_file(w, queue_path, claim_line));
         bool nothing_left = w->line.kind != FM_LINE_FACTOR;
         fm_status status = first || (nothing_left && !w->faulty_lines)
-                               ? with_queue(w, tell_of_faulty_lines)
+                               ? with_file(w, queue_path, tell_of_faulty_lines)
                                : FM_OK;
         if (nothing_left)
             return status;

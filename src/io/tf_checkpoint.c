@@ -94,7 +94,7 @@ const char *fm_resume_checkpoint(fm_tf_checkpoint *checkpoint, const char *text)
     if (at && !(at = parse_factors(at, count, &read.state)))
         return "it holds a false factor";
     if (!parse_number(at, &milliseconds, " ") || last_class >= FM_CLASSES ||
-        read.finished > UINT32_MAX * 4ULL)
+        read.finished > FM_LATEST_FINISH)
         return "it is damaged";
     position->class = in_first_class ? 0 : (int)last_class + 1;
     if (position->members >

@@ -12,6 +12,9 @@ enum {
     FM_CHECKPOINT_BYTES = 256 + FM_MOST_FACTORS * FM_FACTOR_DIGITS
 };
 
+/* Centuries away, and still a date that gmtime can give. */
+#define FM_LATEST_FINISH ((uint64_t)1 << 34)
+
 typedef struct fm_tf_checkpoint {
     int low_bit, high_bit; /* 0 for a range of k */
     fm_tf_state state;

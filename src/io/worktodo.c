@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -84,4 +85,20 @@ fm_assignment fm_parse_assignment(const char *text, size_t length, size_t start,
         line.high_bit = (int)numbers[2];
     }
     return line;
+}
+
+void fm_list_known_factors(const char *text, const fm_assignment *line, fm_factors *known)
+{
+    known->count = 0;
+    const char *at = end_of_fields(text + line->low_bit_end);
+    for (char separator = '"'; *at == separator; separator = ',') {
+        char digits[FM_FACTOR_DIGITS];
+        at = skip_blanks(at + 1);
+        size_t length = strspn(at, "0123456789");
+        if (length < sizeof digits) { /* a longer one is beyond any search */
+            snprintf(digits, sizeof digits, "%.*s", (int)length, at);
+            fm_factors_add(known, fm_tf_k_of(line->p, digits));
+        }
+        at = skip_blanks(at + length);
+    }
 }

@@ -23,6 +23,9 @@ typedef struct fm_assignment {
 /* Reads the line at `start` of zero-terminated `text`. For a faulty one, `problem` says why. */
 fm_assignment fm_parse_assignment(const char *text, size_t length, size_t start, fm_error *problem);
 
+/* The line's quoted list of known factors, if it has one. */
+void fm_list_known_factors(const char *text, const fm_assignment *line, fm_factors *known);
+
 /* A whole decimal number with no sign, within 64 bits. Returns what follows it, or NULL. */
 const char *fm_parse_u64(const char *text, uint64_t *value);
 

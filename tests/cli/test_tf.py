@@ -130,7 +130,7 @@ def test_progress_shows_class_rate_and_time_left(fragmill):
 
 SHARD_V1 = {"shard_format": 1, "shard": 1, "shards": 2, "exponent": 11, "bitlo": 1, "bithi": 7,
             "first_k": "1", "last_k": "3", "rangecomplete": True, "factors": ["23"],
-            "composites": [], "seconds": 0.5}
+            "composites": [], "seconds": 0.5, "finished": 1800000000}
 
 
 @pytest.mark.parametrize("change, words", [
@@ -147,7 +147,10 @@ def test_merge_takes_only_the_whole_set(fragmill, change, words):
         assert words in fragmill("tf", "--merge", "1.json", "2.json", status=2).stderr
         assert not (fragmill.folder / "results.json.txt").exists()
     else:
-        assert fragmill.json("tf", "--merge", "1.json", "2.json")["factors"] == ["23", "89"]
+        for _ in range(2):
+            assert fragmill.json("tf", "--merge", "1.json", "2.json")["factors"] == ["23", "89"]
+        [line] = (fragmill.folder / "results.json.txt").read_text().splitlines()
+        assert json.loads(line)["timestamp"] == "2027-01-15 08:00:00"
 
 
 def test_bench_reports_each_variant(fragmill):

@@ -79,6 +79,48 @@ def test_additions_stay_lines_of_their_own(fragmill):
     assert len(results(fragmill)) == 1 and not (fragmill.folder / "worktodo.add").exists()
 
 
+def test_additions_in_utf16_harm_nothing(fragmill):
+    put(fragmill, "worktodo.txt", "Test=86243\n")
+    put(fragmill, "worktodo.add", "Factor=11,1,7\n".encode("utf-16"))
+    assert "worktodo.add holds zero bytes" in fragmill("work", status=2).stderr
+    assert get(fragmill, "worktodo.txt") == "Test=86243\n"
+    assert (fragmill.folder / "worktodo.add").exists()
+
+
+def test_waiting_for_the_additions_leaves_the_queue_unlocked(fragmill):
+    put(fragmill, "worktodo.add.lck", "")
+    run = start(fragmill)
+    assert "worktodo.add.lck" in run.stderr.readline()
+    assert not (fragmill.folder / "worktodo.txt.lck").exists()
+    (fragmill.folder / "worktodo.add.lck").unlink()
+    run.communicate()
+    assert run.returncode == 0
+
+
+def test_a_line_edited_during_its_search_is_not_searched_again(fragmill):
+    put(fragmill, "worktodo.txt", "Factor=100000007,40,41\n")
+    put(fragmill, "results.json.txt.lck", "")
+    run = start(fragmill)
+    wait_for(run, lambda: get(fragmill, "M100000007_40-41_4620.ckp"))
+    put(fragmill, "worktodo.txt", f"Factor={AID},100000007,40,42\n")
+    (fragmill.folder / "results.json.txt.lck").unlink()
+    run.communicate()
+    assert [(r["bitlo"], r["bithi"]) for r in results(fragmill)] == [(40, 41), (41, 42)]
+
+
+def test_a_known_factor_does_not_end_the_search(fragmill):
+    put(fragmill, "worktodo.txt", 'Factor=100043,1,40,"200087, 9604129"\n')
+    put(fragmill, "mfaktc.ini", "StopAfterFactor=2\n")
+    fragmill("work")
+    assert [result["factors"] for result in results(fragmill)] == [FACTORS]
+
+
+def test_a_search_that_stopped_early_goes_on_when_all_is_wanted(fragmill):
+    put(fragmill, CHECKPOINT, signed(CHECKPOINT_V1.replace(",0,0:", ",0,1800000000:")))
+    report = fragmill.json("tf", 100043, 1, 40)
+    assert report["factors"] == FACTORS and report["rangecomplete"]
+
+
 def test_a_stage_raises_the_lower_level_in_place(fragmill):
     """The first stage's checkpoint says that it is finished, which spares the test a day."""
     put(fragmill, "worktodo.txt", f"Factor={AID}, 100000007, 70 ,72 // keep\r\n")

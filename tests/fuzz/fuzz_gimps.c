@@ -19,6 +19,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         require(line.end > start && line.end <= size);
         require(line.kind != FM_LINE_FACTOR ||
                 (line.start < line.low_bit_start && line.low_bit_end < line.end));
+        fm_factors known;
+        if (line.kind == FM_LINE_FACTOR)
+            fm_list_known_factors(text, &line, &known);
         start = line.end;
     }
     fm_tf_settings settings;
