@@ -50,14 +50,11 @@ static fm_status parse_range(cli *run, const char *k_range, fm_tf_checkpoint *se
 
 static fm_status take_share(cli *run, const char *shard, fm_tf_range *range)
 {
-    enum {
-        MOST_SHARDS = 1000000
-    };
     uint64_t index, count;
     if (!parse_pair(shard, '/', &index, &count) || index < 1 || index > count ||
-        count > MOST_SHARDS)
+        count > TF_MOST_SHARDS)
         return FM_FAIL(&run->error, FM_E_ARGUMENT,
-                       "--shard takes I/N with 1 <= I <= N <= %d, not '%s'", MOST_SHARDS, shard);
+                       "--shard takes I/N with 1 <= I <= N <= %d, not '%s'", TF_MOST_SHARDS, shard);
     *range = fm_tf_share(*range, (uint32_t)index, (uint32_t)count);
     tf_describe_shard(run->report, (uint32_t)index, (uint32_t)count);
     return FM_OK;

@@ -86,7 +86,7 @@ static fm_status add_shard(merger *m, const char *path, json_t *report)
                     "seconds", &s.seconds, "finished", &s.finished) != 0 ||
         s.finished < 0 || s.finished > (json_int_t)FM_LATEST_FINISH || !s.complete ||
         !json_is_array(s.lists[0]) || !json_is_array(s.lists[1]) || s.index < 1 ||
-        s.index > s.count || s.count > 1000000)
+        s.index > s.count || s.count > TF_MOST_SHARDS)
         return refuse(m, path, "it is not the --json of a finished shard; run that shard again");
     if (s.format != SHARD_FORMAT)
         return refuse(m, path, "it is from a later version of fragmill");

@@ -6,6 +6,10 @@
 #include "cli/cli.h"
 #include "io/tf_result.h"
 
+enum {
+    TF_MOST_SHARDS = 1000000
+};
+
 typedef struct tf_stage {
     cli *run;
     const fm_tf_settings *settings;

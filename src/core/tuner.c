@@ -59,7 +59,7 @@ static fm_status first_sound_variant(fm_device *device, fm_ranking *ranking, uns
     const fm_job *job = ranking->job;
     fm_status worst = FM_E_UNSUPPORTED;
     fm_error reasons = { "" };
-    if (!ranking->measured)
+    if (!ranking->measured && job->unsuited)
         unsuited |= job->unsuited(device);
     for (unsigned last_resort = 0; last_resort <= 1; last_resort++) {
         for (int place = 0; place < job->variant_count; place++) {

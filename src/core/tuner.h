@@ -14,7 +14,7 @@ typedef struct fm_job {
     int variant_count;
     const char *(*variant_name)(int variant);
 
-    /* A bit for each variant that should come last on this device until it has been timed. */
+    /* Optional: a bit for each variant that comes last on this device until it is timed. */
     unsigned (*unsuited)(const fm_device *device);
 
     /* Compiles it and, unless the device is compile-only, checks a known answer. It is out of the

@@ -123,7 +123,7 @@ fm_status fm_tf_test_known_factors(fm_device *device, int variant, int bits)
         fm_tf_trial trial;
         status = fm_tf_kernel_begin(&trial.kernel, device, variant, known->p, bits);
         if (status == FM_OK && !device->compile_only &&
-            fm_tf_candidate_bits(known->p, known->k) + 3 <=
+            fm_tf_candidate_bits(known->p, known->k) + FM_TF_SPARE_BITS <=
                 trial.kernel.limbs * trial.kernel.limb_bits)
             status = find_known_factor(&trial, known->k);
         fm_tf_kernel_end(&trial.kernel);

@@ -9,7 +9,6 @@ static const struct {
 } variants[FM_TF_VARIANT_COUNT] = { [FM_TF_WIDE] = { "wide", 30 }, [FM_TF_FLOAT] = { "float", 9 } };
 
 enum {
-    SPARE_BITS = 3,
     MOST_LIMBS = 11,
     WANTED_UNIFORM = 2,
     TEXELS_PER_GROUP = FM_TF_GROUP / 4
@@ -57,7 +56,7 @@ fm_status fm_tf_kernel_begin(fm_tf_kernel *kernel, fm_device *device, int varian
                               .p = p,
                               .variant = variant,
                               .limb_bits = limb_bits,
-                              .limbs = FM_DIVIDE_UP(bits + SPARE_BITS, limb_bits) };
+                              .limbs = FM_DIVIDE_UP(bits + FM_TF_SPARE_BITS, limb_bits) };
     if (caps->loop_limit < LONGEST_LOOPS || caps->mantissa_bits < 24 || caps->glsl < 120 ||
         (variant == FM_TF_WIDE && !caps->int64))
         return FM_FAIL(

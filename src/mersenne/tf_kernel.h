@@ -13,6 +13,7 @@ enum {
 
 enum {
     FM_TF_GROUP = 16,      /* candidates to a fragment */
+    FM_TF_SPARE_BITS = 3,  /* the limbs must hold 8 q */
     FM_TF_PIECE_BITS = 18, /* a residue's ending is its piece 0 */
     FM_TF_PADDING = 4096   /* a chunk grows by less than this, to fill its last row of texels */
 };

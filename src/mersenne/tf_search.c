@@ -10,12 +10,6 @@ enum {
     FIRST_RUNG_CANDIDATES = 1 << 14
 };
 
-static unsigned none_unsuited(const fm_device *device)
-{
-    (void)device;
-    return 0;
-}
-
 static fm_status check(fm_device *device, int variant)
 {
     return fm_tf_test_known_factors(device, variant, USUAL_BITS);
@@ -46,7 +40,6 @@ static fm_status time_rung(fm_device *device, int variant, int rung, double *sec
 const fm_job fm_tf_job = { .name = "tf",
                            .variant_count = FM_TF_VARIANT_COUNT,
                            .variant_name = fm_tf_variant_name,
-                           .unsuited = none_unsuited,
                            .check = check,
                            .time = time_rung,
                            .rung_count = 5,

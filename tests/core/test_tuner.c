@@ -21,12 +21,6 @@ static const char *variant_name(int variant)
     return (const char *[]){ "too large", "wrong", "usual", "fastest", "slow" }[variant];
 }
 
-static unsigned none_unsuited(const fm_device *device)
-{
-    (void)device;
-    return 0;
-}
-
 static fm_status check(fm_device *device, int variant)
 {
     (void)device;
@@ -44,7 +38,6 @@ static fm_status time_rung(fm_device *device, int variant, int rung, double *sec
 static const fm_job job = { .name = "pretend",
                             .variant_count = VARIANT_COUNT,
                             .variant_name = variant_name,
-                            .unsuited = none_unsuited,
                             .check = check,
                             .time = time_rung,
                             .rung_count = 5,
