@@ -2,47 +2,68 @@
 # make test         the quick tests            make validate   the full-size ones
 # make lint         every linter               make sanitize   the tests under ASan and UBSan
 # make fuzz         the file readers under libFuzzer
+# make test-ports   32-bit x86 and Windows     make hardware   rewrite docs/hardware.md's table
+# make deps course  what docs/course needs
+# make install and make dist-windows: see docs/installing.md
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 PYTEST_FLAGS ?= -n auto
 FUZZ_SECONDS ?= 10
+TEST_MARKS := not full_size and not ports
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -I. -Isrc -Isrc/include
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
+SANITIZERS := address,undefined -fno-sanitize-recover=all
+
+# packaging/windows.mk sets these three otherwise.
+SYSTEM := posix
+CONTEXTS := egl glx osmesa
 LIBRARY_LIBS := -lepoxy -ldl -lm -pthread
-PROGRAM_LIBS := -ljansson -lcsv -lgmp -lz $(LIBRARY_LIBS)
+PROGRAM_LIBS := -ljansson -lcsv -lgmp -lpng -lstb -lz $(LIBRARY_LIBS)
+
+# --live needs GLFW, and WINDOW=none builds without. It is looked for late, after `deps`.
+WINDOW = $(if $(filter /%,$(shell $(CC) -print-file-name=libglfw.so)),glfw,none)
+WINDOW_LIBS = $(if $(filter glfw,$(WINDOW)),-lglfw)
 
 SHADERS := $(sort $(wildcard glsl/*/*))
-READER_SOURCES := $(wildcard src/io/npy*.c src/io/text*.c) src/io/host_array.c src/io/worktodo.c \
-	src/io/tf_checkpoint.c src/io/mfaktc_ini.c src/mersenne/tf_range.c
-PROGRAM_PARTS := $(wildcard src/io/*.c src/mersenne/*.c) \
-	compat/lock_posix.c compat/process_posix.c compat/threads_posix.c
-PROGRAM_SOURCES := $(wildcard src/cli/*.c) $(PROGRAM_PARTS)
-LIBRARY_SOURCES := $(filter-out $(PROGRAM_SOURCES), \
-	$(wildcard compat/*.c src/core/*.c src/ops/*.c src/ops/*/*.c))
+PROGRAM_PARTS := $(wildcard src/io/*.c src/io/*/*.c src/mersenne/*/*.c) compat/lock.c \
+	$(patsubst %,compat/%_$(SYSTEM).c,lock process threads)
+PROGRAM_SOURCES := $(wildcard src/cli/*.c src/cli/*/*.c src/live/*.c) $(PROGRAM_PARTS)
+LIBRARY_SOURCES := $(patsubst %,compat/%.c,context os os_$(SYSTEM) $(CONTEXTS)) \
+	$(wildcard src/core/*.c src/core/*/*.c src/ops/*.c src/ops/*/*.c src/sim/*/*.c)
+# What the fuzzers reach, and so must have instrumented.
+READER_SOURCES := $(PROGRAM_PARTS) $(wildcard src/core/kernel/*.c) src/core/error.c \
+	src/sim/lbm/check.c src/sim/lbm/geometry.c src/sim/nbody/units.c compat/os_posix.c
 TEST_SOURCES := $(wildcard tests/*/test_*.c)
 
+VERSION := $(shell sed -n 's/^.define FM_VERSION "\(.*\)"/\1/p' src/include/fragmill/base.h)
+SONAME := libfragmill.so.0
 LIBRARY := $(BUILD)/libfragmill.a
-PROGRAM := $(BUILD)/fragmill
-SMALL_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c) tests/oldgpu/probe.c)
+SHARED_LIBRARY := $(BUILD)/libfragmill.so.$(VERSION)
+LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/glsl.o
+PROGRAM := $(BUILD)/fragmill$(EXE)
+FAULTY_PROGRAM := $(BUILD)/tests/faults/fragmill
+FAULTS := $(BUILD)/tests/faults/inject.o
+SMALL_PROGRAMS := $(patsubst %.c,$(BUILD)/%,examples/chain.c examples/multiply.c tests/oldgpu/probe.c)
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+MERSENNE_TESTS := $(filter $(BUILD)/tests/mersenne/%,$(TESTS))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
 
-.PHONY: all deps demo test test-programs validate sanitize fuzz lint format clean
+.PHONY: ALWAYS all deps demo course test test-programs validate sanitize fuzz test-ports hardware lint format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(PROGRAM) $(LIBRARY)
+all: $(PROGRAM) $(LIBRARY) $(SHARED_LIBRARY) $(BUILD)/fragmill.1
 
 # In `make -j deps demo`, nothing may be compiled before the packages are in.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
 deps:
-	tools/install-deps $(filter test validate sanitize fuzz lint,$(MAKECMDGOALS))
+	tools/install-deps $(filter course test validate sanitize fuzz lint hardware test-ports dist-windows,$(MAKECMDGOALS))
 
 $(BUILD)/%.o: %.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
@@ -52,48 +73,71 @@ $(BUILD)/glsl.c: $(SHADERS) $(wildcard glsl/*) tools/embed-glsl
 	@mkdir -p $(@D)
 	tools/embed-glsl $(SHADERS) >$@
 
-$(BUILD)/glsl.o: $(BUILD)/glsl.c | $(AFTER_DEPS)
+$(BUILD)/glsl.o $(BUILD)/window.o: %.o: %.c | $(AFTER_DEPS)
 	$(COMPILE) -c $< -o $@
 
-$(LIBRARY): $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/glsl.o
+$(BUILD)/window.c: ALWAYS | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	@line='#include "compat/window_$(WINDOW).c"'; grep -qsF "$$line" $@ || echo "$$line" >$@
+
+$(LIBRARY): $(LIBRARY_OBJECTS)
 	$(RM) $@
 	$(AR) rcs $@ $^
 
-$(PROGRAM): $(PROGRAM_SOURCES:%.c=$(BUILD)/%.o) $(LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(PROGRAM_LIBS) -o $@
+$(SHARED_LIBRARY): $(LIBRARY_OBJECTS) packaging/exports.map
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME),--version-script=packaging/exports.map \
+		$(LIBRARY_OBJECTS) $(LIBRARY_LIBS) -o $@
+
+$(PROGRAM) $(FAULTY_PROGRAM): $(PROGRAM_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/window.o $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(WRAPS) $(WINDOW_LIBS) $(PROGRAM_LIBS) -o $@
+$(FAULTY_PROGRAM): $(FAULTS)
+$(FAULTY_PROGRAM): WRAPS = $(shell nm $(FAULTS) | sed -n 's/.* __wrap_/-Wl,--wrap=/p')
 
 $(SMALL_PROGRAMS): %: %.o $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
 
 $(TESTS): %: %.o $(BUILD)/tests/support.o $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -pthread $(TEST_LIBS) $(LIBRARY_LIBS) -o $@
-$(BUILD)/tests/ops/test_matmul: TEST_LIBS := -lopenblas
-$(BUILD)/tests/mersenne/test_tf: $(filter $(BUILD)/src/mersenne/% %/threads_posix.o, \
-	$(PROGRAM_PARTS:%.c=$(BUILD)/%.o))
-$(BUILD)/tests/mersenne/test_tf: TEST_LIBS := $(LIBRARY) -lgmp
+$(BUILD)/tests/ops/test_matmul $(BUILD)/tests/ops/test_dgemm: TEST_LIBS := -lopenblas
+$(MERSENNE_TESTS): $(filter $(BUILD)/src/mersenne/% %/threads_posix.o,$(PROGRAM_PARTS:%.c=$(BUILD)/%.o))
+$(MERSENNE_TESTS): TEST_LIBS := $(LIBRARY) -lgmp
 $(BUILD)/tests/core/test_pacing: TEST_LIBS := -Wl,--wrap=fm_os_seconds
+$(BUILD)/tests/core/test_fences: TEST_LIBS := -rdynamic
 $(BUILD)/tests/compat/test_guest_glx: TEST_LIBS := -lX11
 
 demo: $(PROGRAM)
 	$(PROGRAM) matmul examples/recipes.csv examples/prices.csv -o -
 
-test-programs: $(PROGRAM) $(SMALL_PROGRAMS) $(TESTS)
+course: $(PROGRAM)
+	@echo "Start at docs/course/README.md."
+
+test-programs: $(PROGRAM) $(FAULTY_PROGRAM) $(SMALL_PROGRAMS) $(TESTS)
 
 test: test-programs
-	FRAGMILL_BUILD=$(BUILD) $(PYTHON) -m pytest -m 'not full_size' $(PYTEST_FLAGS)
+	CC=$(CC) FRAGMILL_BUILD=$(BUILD) $(PYTHON) -m pytest -m '$(TEST_MARKS)' $(PYTEST_FLAGS)
 
 validate: test-programs
 	FRAGMILL_BUILD=$(BUILD) $(PYTHON) -m pytest -m full_size $(PYTEST_FLAGS)
 
 sanitize: | $(AFTER_DEPS)
-	$(MAKE) test BUILD=$(BUILD)/sanitize \
-		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+	$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g -fsanitize=$(SANITIZERS)' \
+		TEST_MARKS='$(TEST_MARKS) and not installs'
 
-$(FUZZERS): $(BUILD)/%: %.c $(READER_SOURCES) src/core/error.c compat/os_posix.c \
-		compat/process_posix.c $(wildcard src/io/*.h) | $(AFTER_DEPS)
+# Debian's i386 stops short of SSE, and so does its compiler.
+test-ports: $(PROGRAM) dist-windows
+	$(MAKE) test BUILD=$(BUILD)/i386 CC=i686-linux-gnu-gcc TEST_MARKS='$(TEST_MARKS) and not installs'
+	FRAGMILL_BUILD=$(BUILD) $(PYTHON) -m pytest -m ports $(PYTEST_FLAGS)
+
+hardware: $(PROGRAM)
+	$(PYTHON) tests/oldgpu/hardware.py $(PROGRAM) docs/hardware.md
+
+$(BUILD)/fuzz/%.o: %.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	clang $(LANGUAGE) -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-		$(filter %.c,$^) -lcsv -lgmp -lz -lm -o $@
+	clang $(LANGUAGE) -MMD -MP -O1 -g -fsanitize=fuzzer-no-link,$(SANITIZERS) -c $< -o $@
+
+$(FUZZERS): $(BUILD)/%: $(BUILD)/fuzz/%.o $(READER_SOURCES:%.c=$(BUILD)/fuzz/%.o) $(LIBRARY)
+	@mkdir -p $(@D)
+	clang -fsanitize=fuzzer,$(SANITIZERS) $^ $(PROGRAM_LIBS) -o $@
 
 fuzz: $(FUZZERS)
 	$(PYTHON) tests/fuzz/run.py $(FUZZ_SECONDS) $^
@@ -107,4 +151,5 @@ format:
 clean:
 	$(RM) -r $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+include packaging/install.mk packaging/windows.mk
+-include $(shell find $(addprefix $(BUILD)/,compat examples fuzz src tests) -name '*.d' 2>/dev/null) $(BUILD)/window.d

@@ -6,9 +6,13 @@
 #include "compat/backend.h"
 #include "compat/os.h"
 
+#ifdef _WIN32
+static const fm_backend *const backends[] = { &fm_wgl_backend, NULL };
+#else
 /* OSMesa comes last also because it mistakes any current Mesa context for one of its own. */
 static const fm_backend *const backends[] = { &fm_egl_backend, &fm_glx_backend, &fm_osmesa_backend,
                                               NULL };
+#endif
 
 /* Two facts about the process, which no single device can know. */
 enum {
@@ -20,9 +24,11 @@ static atomic_long process_that_started_gl;
 /* The caller may have started the same driver, which a child of it then cannot use either. */
 static void notice_callers_gl(void)
 {
-    if (atomic_load(&process_that_started_gl) == 0 &&
-        (fm_os_loaded_library("libEGL_mesa.so.0") || fm_os_loaded_library("libEGL_nvidia.so.0")))
-        atomic_store(&process_that_started_gl, fm_os_process_id());
+    static const char *const drivers[] = { "libEGL_mesa.so.0", "libEGL_nvidia.so.0",
+                                           "libGLX_mesa.so.0", "libGLX_nvidia.so.0", NULL };
+    for (const char *const *driver = drivers; *driver; driver++)
+        if (atomic_load(&process_that_started_gl) == 0 && fm_os_loaded_library(*driver))
+            atomic_store(&process_that_started_gl, fm_os_process_id());
 }
 
 __attribute__((constructor)) static void watch_for_forks(void)
@@ -40,7 +46,7 @@ int fm_list_adapters(fm_adapter adapters[FM_MAX_ADAPTERS])
 {
     int count = 0;
     for (const fm_backend *const *backend = backends; *backend; backend++)
-        if ((*backend)->list && count < FM_MAX_ADAPTERS)
+        if (count < FM_MAX_ADAPTERS)
             count += (*backend)->list(adapters + count, FM_MAX_ADAPTERS - count);
 
     /* An insertion sort, because equals must keep their order for device numbers to be stable. */

@@ -8,6 +8,16 @@ enum {
     FM_MAX_ADAPTERS = 32
 };
 
+enum {
+    FM_RANK_DISCRETE,
+    FM_RANK_BOOT_GPU,
+    FM_RANK_INTEGRATED,
+    FM_RANK_DISPLAY, /* whatever draws the screen, which may turn out to be software */
+    FM_RANK_SYSTEM_DEFAULT,
+    FM_RANK_SOFTWARE,
+    FM_RANK_LAST_RESORT
+};
+
 typedef struct fm_backend fm_backend;
 
 /* One way to reach a renderer. Its name is known only once a context is open. */
@@ -33,6 +43,7 @@ typedef struct fm_binding {
 typedef struct fm_context {
     const fm_backend *backend;
     void *display, *handle, *surface;
+    unsigned long drawable; /* in place of a surface, for GLX */
     bool reports_resets;
     fm_binding callers;
 } fm_context;

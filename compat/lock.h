@@ -4,6 +4,8 @@
 
 #include "compat/os.h"
 
+#define FM_LOCK_SIGNATURE "fragmill process "
+
 typedef struct fm_lock {
     int descriptor; /* -1 when not held */
     char path[FM_PATH_MAX];
@@ -20,7 +22,14 @@ typedef enum fm_lock_result {
 fm_lock_result fm_lock_try(fm_lock *lock, const char *path);
 void fm_lock_release(fm_lock *lock);
 
+/* What each system supplies for those: the descriptor of a lock that is now ours, or -1. */
+int fm_lock_take_over(const char *path);
+int fm_lock_create(const char *path); /* errno is EEXIST if another came first */
+
 void fm_sleep(double seconds);
 bool fm_enter_folder(const char *path);
+
+/* Removes the temporary files that killed runs left in a folder, which the caller has locked. */
+void fm_sweep_folder(const char *path);
 
 #endif

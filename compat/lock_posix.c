@@ -1,5 +1,6 @@
 #include "compat/lock.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -8,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-static const char signature[] = "fragmill process ";
+static const char signature[] = FM_LOCK_SIGNATURE;
 
 static bool is_still_at(int descriptor, const char *path)
 {
@@ -18,7 +19,7 @@ static bool is_still_at(int descriptor, const char *path)
 }
 
 /* A living owner holds flock on its file. Whoever gets that on a signed file owns it now. */
-static int take_over(const char *path)
+int fm_lock_take_over(const char *path)
 {
     char start[sizeof signature] = "";
     int descriptor = open(path, O_RDWR | O_CLOEXEC);
@@ -48,7 +49,7 @@ static int create_signed(const char *path, int flags)
 
 /* The file is signed before it gets its name, or a kill in between would leave an empty lock that
  * looks like another program's. File systems with no hard links must take that risk. */
-static int create(const char *path)
+int fm_lock_create(const char *path)
 {
     char draft[FM_PATH_MAX + 32];
     snprintf(draft, sizeof draft, "%s.%ld.tmp", path, fm_os_process_id());
@@ -64,25 +65,6 @@ static int create(const char *path)
     return cause == EPERM || cause == ENOTSUP ? create_signed(path, O_EXCL) : -1;
 }
 
-fm_lock_result fm_lock_try(fm_lock *lock, const char *path)
-{
-    snprintf(lock->path, sizeof lock->path, "%s", path);
-    bool exists = access(path, F_OK) == 0;
-    lock->descriptor = exists ? take_over(path) : create(path);
-    return lock->descriptor >= 0       ? FM_LOCKED
-           : exists || errno == EEXIST ? FM_LOCK_TAKEN
-                                       : FM_LOCK_FAILED;
-}
-
-void fm_lock_release(fm_lock *lock)
-{
-    if (lock->descriptor < 0)
-        return;
-    unlink(lock->path);
-    close(lock->descriptor);
-    lock->descriptor = -1;
-}
-
 void fm_sleep(double seconds)
 {
     struct timespec wait = { (time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9) };
@@ -92,4 +74,18 @@ void fm_sleep(double seconds)
 bool fm_enter_folder(const char *path)
 {
     return chdir(path) == 0;
+}
+
+void fm_sweep_folder(const char *path)
+{
+    static const char prefix[] = ".fragmill-";
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    for (struct dirent *entry; (entry = readdir(folder)) != NULL;) {
+        const char *extension = strrchr(entry->d_name, '.');
+        if (strncmp(entry->d_name, prefix, strlen(prefix)) == 0 && strcmp(extension, ".tmp") == 0)
+            unlinkat(dirfd(folder), entry->d_name, 0);
+    }
+    closedir(folder);
 }

@@ -18,11 +18,26 @@ long fm_os_process_id(void);
 /* Has `hook` called in the parent ahead of each fork, where there is such a thing. */
 void fm_os_before_fork(void (*hook)(void));
 
-/* Bytes of RAM, or of address space where that is less. */
+/* Bytes of RAM, or the limit on this process or its container where that is less. */
 uint64_t fm_os_memory(void);
 
 /* Creates fragmill's cache folder if it can, and names it. */
 bool fm_os_cache_folder(char path[FM_PATH_MAX]);
+
+/* The length of the part that names a file's folder, with the separator after it. */
+int fm_os_folder_length(const char *path);
+bool fm_os_is_absolute(const char *path);
+
+/* Whether writing to either path would make or replace the same file. */
+bool fm_os_is_same_place(const char *one, const char *other);
+
+bool fm_os_exists(const char *path);
+
+/* True if the file is gone, or never was. Otherwise errno has the cause. */
+bool fm_os_remove(const char *path);
+
+/* With its parents, unless it exists. On failure, errno has the cause. */
+bool fm_os_make_folder(const char *path);
 
 /* A shared library, or NULL. It stays loaded: drivers leave threads running in theirs. */
 void *fm_os_library(const char *name);

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -27,11 +28,47 @@ void fm_os_before_fork(void (*hook)(void))
     pthread_atfork(hook, NULL, NULL);
 }
 
+/* A container sees its host's RAM, and is killed if it believes that. */
+static uint64_t container_limit(void)
+{
+    char text[32] = "";
+    FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
+    uint64_t limit = file && fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
+    if (file)
+        fclose(file);
+    return limit ? limit : UINT64_MAX;
+}
+
 uint64_t fm_os_memory(void)
 {
-    uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    uint64_t addressable = SIZE_MAX / 2;
-    return physical < addressable ? physical : addressable;
+    struct rlimit address_space = { RLIM_INFINITY };
+    getrlimit(RLIMIT_AS, &address_space);
+    const uint64_t limits[] = { SIZE_MAX / 2, address_space.rlim_cur, container_limit() };
+    uint64_t least = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++)
+        least = limits[i] < least ? limits[i] : least;
+    return least;
+}
+
+int fm_os_folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+bool fm_os_is_absolute(const char *path)
+{
+    return *path == '/';
+}
+
+static bool make_folders(char *path, mode_t mode)
+{
+    for (char *slash = strchr(path + (*path == '/'), '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, mode);
+        *slash = '/';
+    }
+    return mkdir(path, mode) == 0 || errno == EEXIST;
 }
 
 bool fm_os_cache_folder(char path[FM_PATH_MAX])
@@ -43,14 +80,43 @@ bool fm_os_cache_folder(char path[FM_PATH_MAX])
         length = snprintf(path, FM_PATH_MAX, "%s/fragmill", cache);
     else if (home && *home)
         length = snprintf(path, FM_PATH_MAX, "%s/.cache/fragmill", home);
-    if (length >= FM_PATH_MAX)
+    return length < FM_PATH_MAX && make_folders(path, 0700);
+}
+
+static bool find_place(const char *path, char place[2 * FM_PATH_MAX])
+{
+    char folder[FM_PATH_MAX];
+    int length = fm_os_folder_length(path);
+    snprintf(folder, sizeof folder, "%.*s.", length, path);
+    if (realpath(path, place))
+        return true;
+    if (!realpath(folder, place))
         return false;
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
-    return mkdir(path, 0700) == 0 || errno == EEXIST;
+    snprintf(place + strlen(place), FM_PATH_MAX, "/%s", path + length);
+    return true;
+}
+
+bool fm_os_is_same_place(const char *one, const char *other)
+{
+    char first[2 * FM_PATH_MAX], second[2 * FM_PATH_MAX];
+    return find_place(one, first) && find_place(other, second) && strcmp(first, second) == 0;
+}
+
+bool fm_os_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+bool fm_os_remove(const char *path)
+{
+    return remove(path) == 0 || errno == ENOENT || errno == ENOTDIR;
+}
+
+bool fm_os_make_folder(const char *path)
+{
+    char copy[FM_PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    return make_folders(copy, 0777);
 }
 
 void *fm_os_library(const char *name)
@@ -81,8 +147,7 @@ static bool fail_with(int cause)
 /* The temporary file sits beside the real one, since rename cannot cross file systems. */
 static int create_temporary(fm_new_file *file)
 {
-    const char *slash = strrchr(file->path, '/');
-    int folder_length = slash ? (int)(slash - file->path) + 1 : 0;
+    int folder_length = fm_os_folder_length(file->path);
     for (int attempt = 0;; attempt++) {
         if (snprintf(file->temporary, FM_PATH_MAX, "%.*s.fragmill-%ld-%d.tmp", folder_length,
                      file->path, fm_os_process_id(), attempt) >= FM_PATH_MAX) {
@@ -129,12 +194,4 @@ bool fm_new_file_commit(fm_new_file *file)
     }
     fclose(file->stream);
     return true;
-}
-
-void fm_new_file_abandon(fm_new_file *file)
-{
-    int cause = errno;
-    fclose(file->stream);
-    unlink(file->temporary);
-    errno = cause;
 }

@@ -4,8 +4,25 @@
 
 #include "compat/os.h"
 
+/* As PrimeNet spells them. */
+#if defined(__x86_64__)
+#define FM_ARCHITECTURE "x86_64"
+#elif defined(__i386__)
+#define FM_ARCHITECTURE "x86_32"
+#elif defined(__aarch64__)
+#define FM_ARCHITECTURE "ARM64"
+#else
+#define FM_ARCHITECTURE ""
+#endif
+#ifdef _WIN32
+#define FM_SYSTEM "Windows"
+#else
+#define FM_SYSTEM "Linux"
+#endif
+
 /* The first Ctrl-C, or request to end, sets a flag; a second one ends the process at once. */
 void fm_process_catch_stop(void);
+void fm_process_set_stop(bool stop);
 bool fm_process_should_stop(void);
 
 bool fm_is_terminal(FILE *stream);
@@ -19,7 +36,8 @@ uint64_t fm_process_peak_memory(void);
 /* Runs this program again with its stdout in a file, and says whether it succeeded. */
 bool fm_process_run_self(const char *const arguments[], const char *output_path);
 
-/* Creates an empty private folder, which remove() takes away again. */
+/* An empty private folder. It must be empty again to be removed. */
 bool fm_make_scratch_folder(char path[FM_PATH_MAX]);
+void fm_remove_scratch_folder(const char *path);
 
 #endif

@@ -34,6 +34,11 @@ void fm_process_catch_stop(void)
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is a write error like any other */
 }
 
+void fm_process_set_stop(bool stop)
+{
+    atomic_store(&stop_requested, stop);
+}
+
 bool fm_process_should_stop(void)
 {
     return atomic_load(&stop_requested);
@@ -87,4 +92,9 @@ bool fm_make_scratch_folder(char path[FM_PATH_MAX])
     const char *parent = getenv("TMPDIR");
     snprintf(path, FM_PATH_MAX, "%s/fragmill-XXXXXX", parent && *parent ? parent : "/tmp");
     return mkdtemp(path) != NULL;
+}
+
+void fm_remove_scratch_folder(const char *path)
+{
+    rmdir(path);
 }

@@ -1,8 +1,11 @@
 """Runs the built programs, each test in a folder and with a tuner cache of its own."""
 import json
 import os
+import signal
 import subprocess
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,9 +14,18 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("FRAGMILL_BUILD", "build")
 
 
+def pytest_configure(config):
+    # Under nohup the programs would ignore SIGHUP too. xdist's workers inherit this, and may not
+    # set it themselves, as they can be off their main thread.
+    if not hasattr(config, "workerinput"):
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+
 class Runner:
     root = ROOT
     build = BUILD
+    executable = BUILD / "fragmill"
+    under = ()  # a command that runs the program
 
     def __init__(self, folder, shared):
         self.folder = folder
@@ -23,6 +35,7 @@ class Runner:
             "XDG_CACHE_HOME": str(self.cache),
             "MESA_SHADER_CACHE_DIR": str(shared / "mesa"),
             "__GL_SHADER_DISK_CACHE_PATH": str(shared),
+            "SEVENTEEN_CACHE": str(shared / "seventeen"),
             "OLDGPU_CACHE": str(shared / "oldgpu"),
             "LSAN_OPTIONS": f"suppressions={ROOT}/tests/driver_leaks.txt:print_suppressions=0",
         }
@@ -34,12 +47,12 @@ class Runner:
         result = subprocess.run(
             [str(word) for word in command], cwd=self.folder, env={**self.env, **(env or {})},
             stderr=subprocess.PIPE, text=True, errors="replace", timeout=900, **options)
-        assert result.returncode == status, f"{result.stdout}\n{result.stderr}"
+        assert status in (result.returncode, None), f"{result.stdout}\n{result.stderr}"
         assert "Sanitizer" not in result.stderr and "runtime error" not in result.stderr
         return result
 
     def __call__(self, *arguments, under=(), **options):
-        return self.program(*under, BUILD / "fragmill", *arguments, **options)
+        return self.program(*self.under, *under, self.executable, *arguments, **options)
 
     def json(self, *arguments, **options):
         return json.loads(self(*arguments, "--json", **options).stdout)
@@ -49,6 +62,66 @@ class Runner:
         np.save(self.folder / "b.npy", b)
         self("matmul", "a.npy", "b.npy", "-o", "c.npy", *arguments, **options)
         return np.load(self.folder / "c.npy")
+
+    def flow(self, scene, *arguments, out="flow", **options):
+        """Runs `lbm` on a scene's name or keys. Its summary gains the fields and the messages."""
+        if isinstance(scene, dict):
+            (self.folder / "scene.json").write_text(json.dumps({"version": 1, **scene}))
+            scene = "scene.json"
+        mode = [] if "--resume" in arguments else ["--overwrite"]
+        result = self("lbm", scene, "-o", out, *mode, *arguments, **options)
+        folder = self.folder / out
+        if result.returncode:
+            return result.stderr
+        fields = {path.stem: np.load(path) for path in folder.glob("*.npy")}
+        return SimpleNamespace(**json.loads((folder / "summary.json").read_text()), **fields,
+                               folder=folder, stderr=result.stderr)
+
+    def simulate(self, command, scene, *arguments, out="run", **options):
+        """Runs `nbody` or `pic`. Its summary gains the tables, the arrays and the messages."""
+        mode = [] if "--resume" in arguments else ["--overwrite"]
+        result = self(command, scene, "-o", out, "--quiet", *mode, *arguments, **options)
+        folder = self.folder / out
+        if result.returncode:
+            return result.stderr
+        tables = {path.stem: np.genfromtxt(path, delimiter=",", names=True, ndmin=1)
+                  for path in folder.glob("*.csv")}
+        grids = {f"{path.stem}_grid": np.load(path) for path in folder.glob("*.npy")}
+        return SimpleNamespace(**json.loads((folder / "summary.json").read_text()), **tables,
+                               **grids,
+                               folder=folder, stderr=result.stderr)
+
+    def kernel(self, text, *arguments, outputs="z", status=0, env=None, **inputs):
+        """Runs a kernel's text or file on arrays. Gives its outputs, or else its message."""
+        if isinstance(text, str):
+            (self.folder / "k.glsl").write_bytes(text.encode())
+            text = "k.glsl"
+        options = []
+        for name, array in inputs.items():
+            np.save(self.folder / f"{name}.npy", array)
+            options += ["--in", f"{name}={name}.npy"]
+        paths = {name: self.folder / f"out-{name}.npy" for name in outputs.split()}
+        for name, path in paths.items():
+            path.unlink(missing_ok=True)
+            options += ["--out", f"{name}={path.name}"]
+        result = self("run", text, *options, *arguments, "--quiet", status=status, env=env)
+        if status:
+            assert not any(path.exists() for path in paths.values())
+            return result.stderr
+        arrays = [np.load(path) for path in paths.values()]
+        return arrays if len(arrays) > 1 else arrays[0]
+
+    def start(self, *arguments, **options):
+        return subprocess.Popen([*self.under, self.executable, *map(str, arguments)],
+                                cwd=self.folder, env=self.env, stderr=subprocess.PIPE, text=True,
+                                **options)
+
+    @staticmethod
+    def wait_for(run, condition):
+        give_up = time.monotonic() + 300
+        while not condition():
+            assert run.poll() is None and time.monotonic() < give_up
+            time.sleep(0.002)
 
     def read(self, name, columns, *arguments, **options):
         """The matrix in a file, as its product with the identity, and the run's stderr."""
@@ -67,7 +140,11 @@ class Runner:
 
 @pytest.fixture(scope="session")
 def shared(tmp_path_factory):
-    return tmp_path_factory.mktemp("shared")
+    """One for all of xdist's workers, so that each shader is compiled once."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "shared"
+    folder.mkdir(exist_ok=True)
+    return folder
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ mesa = pytest.mark.mesa
 GL21 = {"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}
 GL20 = {"MESA_GL_VERSION_OVERRIDE": "2.0", "MESA_GLSL_VERSION_OVERRIDE": "110"}
 OLD_CHIPS_LACK = "-GL_ARB_color_buffer_float -GL_EXT_gpu_shader4 -GL_ARB_texture_rg"
+NO_FLOATS = {**GL21, "MESA_EXTENSION_OVERRIDE": f"{OLD_CHIPS_LACK} -GL_ARB_texture_float"}
 
 SETTINGS = [
     pytest.param({}, id="gl3"),
@@ -17,20 +18,30 @@ SETTINGS = [
                  id="odd limits"),
     pytest.param({"FRAGMILL_PROFILE": "sm2", "FRAGMILL_LIMITS": "max_texture=64,draw_buffers=1"},
                  id="one target"),
+    pytest.param({"FRAGMILL_PROFILE": "rgba8", "FRAGMILL_LIMITS": "max_texture=64,loop_limit=0"},
+                 id="rgba8, small", marks=pytest.mark.full_size),
+    pytest.param(NO_FLOATS, id="no float textures", marks=mesa),
     pytest.param(GL21, id="OpenGL 2.1", marks=mesa),
     pytest.param({**GL20, "MESA_EXTENSION_OVERRIDE": OLD_CHIPS_LACK}, id="OpenGL 2.0", marks=mesa),
 ]
 
 
 @pytest.mark.parametrize("env", SETTINGS)
-@pytest.mark.parametrize("name", ["ops/test_matmul", "core/test_array"])
+@pytest.mark.parametrize("name", ["ops/test_matmul", "ops/test_primitives", "core/test_array"])
 def test_in_every_setting(fragmill, name, env):
     fragmill.program(fragmill.build / "tests" / name, env=env)
 
 
-@pytest.mark.parametrize("profile", ["gl3", "gl2", "sm2"])
-def test_pass(fragmill, profile):
-    fragmill.program(fragmill.build / "tests/core/test_pass", env={"FRAGMILL_PROFILE": profile})
+@pytest.mark.parametrize("profile", ["gl3", "gl2", "sm2", "rgba8"])
+@pytest.mark.parametrize("name", ["core/test_pass", "core/test_kernel", "ops/test_fft",
+                                  "sim/test_lbm"])
+def test_in_every_profile(fragmill, name, profile):
+    fragmill.program(fragmill.build / "tests" / name, env={"FRAGMILL_PROFILE": profile})
+
+
+@pytest.mark.full_size
+def test_taylor_green_is_second_order(fragmill):
+    print(fragmill.program(fragmill.build / "tests/sim/test_lbm", "--full-size").stdout)
 
 
 @pytest.mark.parametrize("profile", ["gl3", pytest.param("gl2", marks=pytest.mark.full_size)])
@@ -38,11 +49,25 @@ def test_trial_factoring(fragmill, profile):
     fragmill.program(fragmill.build / "tests/mersenne/test_tf", env={"FRAGMILL_PROFILE": profile})
 
 
+@pytest.mark.parametrize("env", [
+    pytest.param(NO_FLOATS, id="no float textures", marks=mesa),
+    pytest.param({"FRAGMILL_PROFILE": "sm2"}, id="sm2", marks=pytest.mark.full_size)])
+def test_trial_factoring_in_columns(fragmill, env):
+    fragmill.program(fragmill.build / "tests/mersenne/test_tf", "--columns", env=env)
+
+
 @pytest.mark.parametrize("name", [
     "core/test_cycles", "core/test_device", "core/test_faults", "core/test_pacing",
-    "core/test_tuner", "compat/test_guest_egl", pytest.param("compat/test_osmesa", marks=mesa)])
+    "core/test_tuner", "ops/test_dgemm", "sim/test_particles",
+    "compat/test_guest_egl", pytest.param("compat/test_osmesa", marks=mesa)])
 def test_once(fragmill, name):
     fragmill.program(fragmill.build / "tests" / name)
+
+
+@mesa
+def test_llvmpipe_with_late_threads(fragmill):
+    fragmill.program(fragmill.build / "tests/core/test_fences",
+                     env={"FRAGMILL_PROFILE": "gl2", "LP_NUM_THREADS": "2"})
 
 
 @mesa
@@ -57,6 +82,19 @@ def test_pacing_at_full_size(fragmill, profile):
                      env={"FRAGMILL_PROFILE": profile})
 
 
+@pytest.mark.full_size
+def test_ten_thousand_kernels(fragmill):
+    fragmill.program(fragmill.build / "tests/core/test_cycles", "--full-size")
+
+
+@pytest.mark.parametrize("profile", ["gl3", "gl2"])
+@pytest.mark.parametrize("options", [
+    [], pytest.param(["--full-size"], marks=pytest.mark.full_size)], ids=["quick", "full size"])
+def test_big_numbers(fragmill, profile, options):
+    fragmill.program(fragmill.build / "tests/mersenne/test_big", *options,
+                     env={"FRAGMILL_PROFILE": profile})
+
+
 def test_example(fragmill):
     output = fragmill.program(fragmill.build / "examples/multiply").stdout
     assert output == "fm_sgemm: 58 64 / 139 154\nfm_matmul: 58 64 / 139 154\n"
@@ -67,7 +105,7 @@ def test_headers_compile_and_link_by_c_names_in_cpp(fragmill):
         #include <fragmill/fragmill.h>
         int main() {
             float cells[4] = {};
-            fm_array_desc desc = { sizeof desc, 1, { 4 }, FM_SPAN(cells) };
+            fm_array_desc desc = { sizeof desc, 1, { 4 }, FM_SPAN(cells), FM_FLOAT32 };
             fm_array *array;
             return fm_array_new(nullptr, &array, &desc);
         }""")
@@ -80,3 +118,12 @@ def test_osmesa_binds_every_gl_function_that_the_library_calls(fragmill):
     symbols = fragmill.program("nm", "-u", fragmill.build / "libfragmill.a").stdout
     listed = (fragmill.root / "compat/gl_functions.h").read_text()
     assert set(re.findall(r"epoxy_(gl[A-Z]\w+)", symbols)) == set(re.findall(r"X\((gl\w+)", listed))
+
+
+def test_example_that_chains_kernels(fragmill):
+    assert fragmill.program(fragmill.build / "examples/chain").stdout == "pi is about 3.1416\n"
+
+
+@pytest.mark.full_size
+def test_the_largest_fourier_transforms(fragmill):
+    fragmill.program(fragmill.build / "tests/ops/test_fft", "--full-size")

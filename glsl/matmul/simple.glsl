@@ -8,7 +8,12 @@ uniform sampler2D a, b;
 uniform vec2 a_texel, b_texel;
 uniform vec2 a_start, a_next_row, a_next_term;    // where A's elements lie, in texels
 uniform vec2 b_start, b_next_column, b_next_term; // and B's
+
+#if FM_LOOPS
 uniform int turns;
+#else
+const int turns = TURNS;
+#endif
 
 // A loop may not run for ever, so a long sum takes several passes. This is the last one's result.
 uniform sampler2D earlier;
@@ -23,8 +28,7 @@ void main()
     // Counting down reads `turns` once. llvmpipe would read it every turn, at the price of a fetch.
     float sum = 0.0;
     for (int k = turns - 1; k >= 0; k--)
-        sum += fm_fetch(a, a_first + float(k) * a_step).x *
-               fm_fetch(b, b_first + float(k) * b_step).x;
+        sum += fm_number(a, a_first + float(k) * a_step) * fm_number(b, b_first + float(k) * b_step);
 
-    gl_FragColor = fm_fetch(earlier, fm_pixel() * earlier_texel) + sum;
+    FM_WRITE(0, vec4(fm_number(earlier, fm_pixel() * earlier_texel) + sum));
 }

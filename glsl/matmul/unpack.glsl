@@ -14,8 +14,12 @@ void main()
     float x = fm_quotient(group, fold);
     float y = place.y * fold + (group - x * fold);
 
-    // A dot product with a mask would be shorter, but would spread a NaN to its neighbours.
     vec4 four = fm_fetch(sums, (vec2(x, y) + 0.5) * sums_texel);
+#if FM_PACKED
+    gl_FragColor = four; // the bytes of one number
+#else
+    // A dot product with a mask would be shorter, but would spread a NaN to its neighbours.
     vec2 two = channel < 1.5 ? four.xy : four.zw;
     gl_FragColor = vec4(fract(channel / 2.0) < 0.25 ? two.x : two.y);
+#endif
 }

@@ -1,4 +1,4 @@
-// The only vertex shader: one triangle large enough to cover the whole target, so that every pixel
+// A pass's vertex shader: one triangle large enough to cover the whole target, so that every pixel
 // gets one run of the fragment shader. The scissor test then picks the part that a draw computes.
 
 attribute vec2 fm_corner;

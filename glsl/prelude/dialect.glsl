@@ -3,11 +3,16 @@
 //   fm_pixel()          this fragment's place in the target: (0.5, 0.5) for the first
 //   fm_fetch(t, at)     the texel of t at `at`, which runs from 0 to 1 across the texture
 //
+// floats.glsl or packed.glsl follows, for shaders that also run with no float textures.
+//
 // For an input named t, a shader may declare `uniform vec2 t_texel`, the size of one texel, and
 // the pass layer fills it in. So fm_fetch(t, fm_pixel() * t_texel) is this fragment's own texel.
 
 #if FM_UNIFORM_BLOCKS
 #extension GL_ARB_uniform_buffer_object : require
+#endif
+#if FM_FLOAT_BITS
+#extension GL_ARB_shader_bit_encoding : require
 #endif
 #if __VERSION__ >= 400
 #extension GL_ARB_gpu_shader_int64 : require
@@ -19,6 +24,8 @@ vec2 fm_pixel() { return gl_FragCoord.xy; }
 
 // Naming the mipmap level spares the driver from working it out.
 vec4 fm_fetch(sampler2D source, vec2 at) { return textureLod(source, at, 0.0); }
+uvec4 fm_numbers(usampler2D source, vec2 at) { return textureLod(source, at, 0.0); }
+uint fm_number(usampler2D source, vec2 at) { return fm_numbers(source, at).x; }
 
 #else
 

@@ -8,5 +8,5 @@ void main()
     float made = 0.0;
     for (int turn = 0; turn < turns; turn++)
         made += 1.0;
-    gl_FragColor = vec4(made);
+    FM_WRITE(0, vec4(made));
 }

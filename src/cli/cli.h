@@ -4,13 +4,21 @@
 
 #include "core/open.h"
 #include "io/json_text.h"
+#include "io/stop.h"
 
-/* An option of a command. Exactly one of `flag` and `value` is set. */
+/* The values of an option that may be repeated. */
+typedef struct cli_list {
+    int count;
+    char *items[64];
+} cli_list;
+
+/* An option of a command. Exactly one of `flag`, `value` and `list` is set. */
 typedef struct cli_option {
     const char *name; /* NULL ends a list */
     char letter;
     bool *flag;
     const char **value;
+    cli_list *list;
 } cli_option;
 
 /* One run of the program. */
@@ -21,6 +29,7 @@ typedef struct cli {
 
     const char *device_name, *profile_name;
     bool json, quiet, retune, help;
+    bool live, paused; /* options of the commands that have a window */
 
     fm_device *device;
     json_t *report; /* what --json prints */
@@ -30,7 +39,7 @@ typedef struct cli {
     struct {
         const char *task;
         double started, last_shown, last_done;
-        bool on_screen;
+        bool on_screen, may_end_early;
     } progress;
 } cli;
 
@@ -39,7 +48,11 @@ typedef struct cli_command {
     fm_status (*run)(cli *run);
 } cli_command;
 
-extern const cli_command cli_info, cli_selftest, cli_bench, cli_matmul, cli_tf, cli_work;
+extern const cli_command cli_info, cli_selftest, cli_bench, cli_matmul, cli_run, cli_reduce,
+    cli_scan, cli_sort, cli_blur, cli_lbm, cli_nbody, cli_pic, cli_tf, cli_prp, cli_ll, cli_pm1,
+    cli_work;
+
+void cli_guard_memory(const cli *run);
 
 /* Reads the common options and the command's own. With --help, it prints that and ends the run. */
 fm_status cli_parse(cli *run, const cli_option *options);
@@ -48,6 +61,12 @@ fm_status cli_parse(cli *run, const cli_option *options);
 fm_status cli_choose(cli *run, const char *option, const char *value, const char *const *choices,
                      int *index);
 
+/* These leave *number alone if `value` is NULL. A whole number may be written as 1e6. */
+fm_status cli_real(cli *run, const char *option, const char *value, double least, double most,
+                   double *number);
+fm_status cli_whole(cli *run, const char *option, const char *value, int64_t least, int64_t most,
+                    int64_t *number);
+
 fm_status cli_open_options(cli *run, fm_open_options *options);
 
 /* Opens run->device, and tells the user what is worth knowing about it. */
@@ -55,9 +74,6 @@ fm_status cli_open(cli *run, bool compile_only);
 
 /* Passes on the status of a call on run->device, with its message. */
 fm_status cli_from_device(cli *run, fm_status status);
-
-/* FM_E_CANCELLED once the user has asked to stop. */
-fm_status cli_check_stop(cli *run);
 
 /* A result for people: to stdout, unless that is kept for --json. */
 void cli_print(cli *run, const char *format, ...) FM_PRINTF(2);

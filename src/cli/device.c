@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "cli/cli.h"
-#include "compat/process.h"
+#include "compat/window.h"
 
 fm_status cli_open_options(cli *run, fm_open_options *options)
 {
@@ -13,12 +13,28 @@ fm_status cli_open_options(cli *run, fm_open_options *options)
                : FM_OK;
 }
 
+static fm_status open_in_window(cli *run, fm_open_options options)
+{
+    fm_adapter window;
+    const char *problem = fm_window_find(&window);
+    if (problem)
+        return FM_FAIL(&run->error, FM_E_NO_DEVICE, "--live: %s", problem);
+    options.window = &window;
+    fm_status status = fm_open_with(&run->device, &options, &run->error);
+    if (status != FM_OK)
+        fm_error_append(&run->error, "\nWith --live, the device is the one that draws the window");
+    return status;
+}
+
 fm_status cli_open(cli *run, bool compile_only)
 {
     fm_open_options options;
     FM_TRY(cli_open_options(run, &options));
     options.compile_only = compile_only;
-    FM_TRY(fm_open_with(&run->device, &options, &run->error));
+    if (run->paused && !run->live)
+        return FM_FAIL(&run->error, FM_E_ARGUMENT, "--paused needs --live");
+    FM_TRY(run->live ? open_in_window(run, options)
+                     : fm_open_with(&run->device, &options, &run->error));
 
     fm_device *device = run->device;
     fm_set_progress(device, cli_show_progress, run);
@@ -35,17 +51,12 @@ fm_status cli_open(cli *run, bool compile_only)
         cli_note(
             run, "%s computes with %d significant bits, not float32's 24: expect %d digits at best",
             device->name, device->caps.mantissa_bits, (int)(device->caps.mantissa_bits * log10(2)));
-    return cli_check_stop(run);
+    return fm_check_stop(&run->error);
 }
 
 fm_status cli_from_device(cli *run, fm_status status)
 {
     if (status != FM_OK && status != FM_E_CANCELLED)
         return FM_FAIL(&run->error, status, "%s", fm_last_error(run->device));
-    return cli_check_stop(run);
-}
-
-fm_status cli_check_stop(cli *run)
-{
-    return fm_process_should_stop() ? FM_FAIL(&run->error, FM_E_CANCELLED, "stopped") : FM_OK;
+    return fm_check_stop(&run->error);
 }

@@ -4,8 +4,11 @@
 #include "cli/cli.h"
 #include "compat/process.h"
 
-static const cli_command *const commands[] = { &cli_matmul, &cli_tf,       &cli_work,
-                                               &cli_info,   &cli_selftest, &cli_bench };
+static const cli_command *const commands[] = { &cli_run,  &cli_matmul, &cli_reduce, &cli_scan,
+                                               &cli_sort, &cli_blur,   &cli_lbm,    &cli_nbody,
+                                               &cli_pic,  &cli_tf,     &cli_prp,    &cli_ll,
+                                               &cli_pm1,  &cli_work,   &cli_info,   &cli_selftest,
+                                               &cli_bench };
 
 enum {
     EXIT_DONE,
@@ -63,10 +66,10 @@ static int finish(cli *run, fm_status status)
         cli_note(run, "%s", run->error.text);
         return EXIT_FAILED;
     }
-    return status == FM_OK            ? EXIT_DONE
-           : status == FM_E_ARGUMENT  ? EXIT_USAGE
-           : status == FM_E_CANCELLED ? EXIT_STOPPED
-                                      : EXIT_FAILED;
+    return status == FM_OK                                    ? EXIT_DONE
+           : status == FM_E_ARGUMENT || status == FM_E_KERNEL ? EXIT_USAGE
+           : status == FM_E_CANCELLED                         ? EXIT_STOPPED
+                                                              : EXIT_FAILED;
 }
 
 int main(int argc, char **argv)
@@ -77,6 +80,7 @@ int main(int argc, char **argv)
         return run_without_command(word);
 
     fm_process_catch_stop();
+    cli_guard_memory(&run);
     run.report = json_object();
     int code = finish(&run, run.command->run(&run));
     json_decref(run.report);

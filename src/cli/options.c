@@ -1,4 +1,7 @@
 #include <getopt.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/cli.h"
@@ -6,7 +9,7 @@
 static const char common_help[] =
     "Options of every command:\n"
     "  --device N|TEXT   a number from `fragmill info`, part of a name, hardware or software\n"
-    "  --profile NAME    gl3, gl2 or sm2: use no more than a device of that age has\n"
+    "  --profile NAME    gl3, gl2, sm2 or rgba8: use no more than a device of that age has\n"
     "  --retune          time the shader variants again, whatever the cache holds\n"
     "  --json            print one JSON object and nothing else on stdout\n"
     "  --quiet           show no progress\n";
@@ -28,24 +31,30 @@ static void add_options(option_table *table, const cli_option *options)
     for (; options && options->name; options++, table->count++) {
         table->ours[table->count] = *options;
         table->long_options[table->count] =
-            (struct option){ options->name, options->value ? required_argument : no_argument, NULL,
+            (struct option){ options->name, options->flag ? no_argument : required_argument, NULL,
                              options->letter ? options->letter : FIRST_LONG_CODE + table->count };
         char *end = table->letters + strlen(table->letters);
         if (options->letter)
             *end++ = options->letter;
-        if (options->letter && options->value)
+        if (options->letter && !options->flag)
             *end = ':';
     }
 }
 
-static void apply(const option_table *table, int code)
+static fm_status apply(cli *run, const option_table *table, int code)
 {
-    for (int i = 0; i < table->count; i++) {
-        if (table->long_options[i].val == code && table->ours[i].value)
-            *table->ours[i].value = optarg;
-        else if (table->long_options[i].val == code)
-            *table->ours[i].flag = true;
-    }
+    const cli_option *option = table->ours;
+    while (table->long_options[option - table->ours].val != code)
+        option++;
+    if (option->list && option->list->count == FM_COUNT(option->list->items))
+        return FM_FAIL(&run->error, FM_E_ARGUMENT, "--%s is given too often", option->name);
+    if (option->list)
+        option->list->items[option->list->count++] = optarg;
+    else if (option->value)
+        *option->value = optarg;
+    else
+        *option->flag = true;
+    return FM_OK;
 }
 
 fm_status cli_parse(cli *run, const cli_option *options)
@@ -74,7 +83,7 @@ fm_status cli_parse(cli *run, const cli_option *options)
         if (code == NOT_AN_OPTION)
             words[run->argument_count++] = optarg;
         else if (code != '?' && code != ':')
-            apply(&table, code);
+            status = apply(run, &table, code) == FM_OK ? status : FM_E_ARGUMENT;
         else if (status == FM_OK) /* read on, so that --json and --help still count */
             status = FM_FAIL(&run->error, FM_E_ARGUMENT, "'%s' %s; see `fragmill %s --help`",
                              optopt > 0 && optopt < FIRST_LONG_CODE ? letter : words[optind - 1],
@@ -107,4 +116,30 @@ fm_status cli_choose(cli *run, const char *option, const char *value, const char
                         choices[i]);
     fm_error_append(&run->error, ", not '%s'", value);
     return FM_E_ARGUMENT;
+}
+
+fm_status cli_real(cli *run, const char *option, const char *value, double least, double most,
+                   double *number)
+{
+    if (!value)
+        return FM_OK;
+    char *end;
+    *number = strtod(value, &end);
+    if (end == value || *end || !(*number >= least && *number <= most))
+        return FM_FAIL(&run->error, FM_E_ARGUMENT, "%s takes a number from %g to %g, not '%s'",
+                       option, least, most, value);
+    return FM_OK;
+}
+
+fm_status cli_whole(cli *run, const char *option, const char *value, int64_t least, int64_t most,
+                    int64_t *number)
+{
+    double real = (double)*number;
+    if (cli_real(run, option, value, (double)least, (double)most, &real) != FM_OK ||
+        real != floor(real))
+        return FM_FAIL(&run->error, FM_E_ARGUMENT,
+                       "%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'", option,
+                       least, most, value);
+    *number = (int64_t)real;
+    return FM_OK;
 }

@@ -22,7 +22,7 @@ void cli_print(cli *run, const char *format, ...)
 fm_status cli_deliver_report(cli *run)
 {
     if (run->json && !run->delivered) {
-        json_dumpf(run->report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+        json_dumpf(run->report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
         putchar('\n');
     }
     run->delivered = true;
@@ -69,8 +69,9 @@ void cli_draw_progress(cli *run, const char *task, double share, const char *rat
     char pace[96] = "", line[3 * LINE_WIDTH], bar[BAR_WIDTH + 1] = "";
     long left = (long)fmin(seconds_left + 0.5, 2e9);
     if (rate)
-        snprintf(pace, sizeof pace, ", %.40s, %ld:%02ld:%02ld left", rate, left / 3600,
-                 left / 60 % 60, left % 60);
+        snprintf(pace, sizeof pace, ", %.40s, %s%ld:%02ld:%02ld left", rate,
+                 run->progress.may_end_early ? "at most " : "", left / 3600, left / 60 % 60,
+                 left % 60);
     if (!fm_is_terminal(stderr)) {
         fprintf(stderr, "%s: %.0f%%%s\n", task, 100 * share, pace);
         return;

@@ -1,7 +1,7 @@
 #include <time.h>
 
 #include "cli/tf_stage.h"
-#include "io/worktodo.h"
+#include "io/gimps/worktodo.h"
 
 static const char help[] =
     "usage: fragmill tf P BITLO BITHI [--shard I/N]\n"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli/tf_stage.h"
-#include "io/worktodo.h"
+#include "io/gimps/worktodo.h"
 
 enum {
     SHARD_FORMAT = 1
@@ -48,7 +48,7 @@ static fm_status begin(merger *m, const char *path, const shard *s)
     m->first_path = path;
     m->count = s->count;
     m->paths = calloc((size_t)s->count, sizeof *m->paths);
-    return m->paths ? FM_OK : FM_FAIL(error, FM_E_HOST_MEMORY, "out of memory");
+    return m->paths ? FM_OK : FM_OUT_OF_MEMORY(error);
 }
 
 static fm_status add_factors(merger *m, const char *path, const shard *s)

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "mersenne/tf_search.h"
+#include "mersenne/tf/search.h"
 
 fm_status tf_load_settings(cli *run, fm_tf_settings *settings)
 {
@@ -32,7 +32,6 @@ fm_waiter tf_waiter(cli *run)
 fm_status tf_stage_claim(tf_stage *stage, bool whole_levels)
 {
     fm_tf_range range = stage->search.state.range;
-    char claim_path[sizeof stage->checkpoint_path + 8];
     if (whole_levels)
         snprintf(stage->checkpoint_path, sizeof stage->checkpoint_path, "M%" PRIu32 "_%d-%d_%d.ckp",
                  range.p, stage->search.low_bit, stage->search.high_bit, FM_CLASSES);
@@ -40,14 +39,20 @@ fm_status tf_stage_claim(tf_stage *stage, bool whole_levels)
         snprintf(stage->checkpoint_path, sizeof stage->checkpoint_path,
                  "M%" PRIu32 "_k%" PRIu64 "-%" PRIu64 "_%d-%d.ckp", range.p, range.first,
                  range.last, stage->search.low_bit, stage->search.high_bit);
-    snprintf(claim_path, sizeof claim_path, "%s.lck", stage->checkpoint_path);
-    fm_lock_result result = fm_lock_try(&stage->claim, claim_path);
+    return tf_claim_file(stage->run, stage->checkpoint_path, &stage->claim);
+}
+
+fm_status tf_claim_file(cli *run, const char *path, fm_lock *claim)
+{
+    char claim_path[FM_PATH_MAX];
+    snprintf(claim_path, sizeof claim_path, "%s.lck", path);
+    fm_lock_result result = fm_lock_try(claim, claim_path);
     if (result == FM_LOCK_FAILED)
-        return FM_FAIL(&stage->run->error, FM_E_FILE, "%s: cannot create it: %s", claim_path,
+        return FM_FAIL(&run->error, FM_E_FILE, "%s: cannot create it: %s", claim_path,
                        strerror(errno));
     if (result == FM_LOCK_TAKEN)
-        return FM_FAIL(&stage->run->error, FM_E_BUSY,
-                       "another fragmill is running this search here; see %s", claim_path);
+        return FM_FAIL(&run->error, FM_E_BUSY, "another fragmill is running this job here; see %s",
+                       claim_path);
     return FM_OK;
 }
 
@@ -116,7 +121,7 @@ static fm_status after_chunk(void *user, bool *enough)
     if (stage->search.state.seconds > 1 && cli_progress_is_due(stage->run))
         show_progress(stage);
     *enough = has_found_enough(stage);
-    FM_TRY(cli_check_stop(stage->run));
+    FM_TRY(fm_check_stop(&stage->run->error));
     return stage->between_chunks ? stage->between_chunks(stage->user) : FM_OK;
 }
 

@@ -4,7 +4,7 @@
 #define FM_CLI_TF_STAGE_H
 
 #include "cli/cli.h"
-#include "io/tf_result.h"
+#include "io/gimps/tf_result.h"
 
 enum {
     TF_MOST_SHARDS = 1000000
@@ -29,6 +29,7 @@ typedef struct tf_stage {
 
 fm_status tf_load_settings(cli *run, fm_tf_settings *settings);
 fm_waiter tf_waiter(cli *run);
+fm_status tf_claim_file(cli *run, const char *path, fm_lock *claim);
 
 /* Names the checkpoint, and locks it against other processes; FM_E_BUSY if one has it. The caller
  * has filled in the bit levels and the range, and releases `claim` in the end. */

@@ -5,14 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/test_run.h"
 #include "cli/tf_stage.h"
-#include "io/worktodo.h"
+#include "io/gimps/worktodo.h"
 
 static const char help[] =
     "usage: fragmill work [DIR]\n\n"
-    "Works through the Factor= lines of worktodo.txt in DIR, in mfaktc's place: it follows "
-    "mfaktc.ini,\n"
-    "takes in worktodo.add, and adds to results.json.txt. Several may share one folder.\n\n"
+    "Works through worktodo.txt in DIR: its Factor, PRP, PRPDC, Test, DoubleCheck, Pminus1 and "
+    "Pfactor\n"
+    "lines. In mfaktc's place, it follows mfaktc.ini, takes in worktodo.add, and adds to\n"
+    "results.json.txt. Several may share one folder.\n\n"
     "Example:\n  echo Factor=100043,1,40 > worktodo.txt && fragmill work\n";
 
 static const char queue_path[] = "worktodo.txt", additions_path[] = "worktodo.add";
@@ -23,8 +25,12 @@ typedef struct worker {
     double last_additions;
     fm_bytes added;
     int faulty_lines;
+    bool told_of_foreign;
     fm_assignment line;
     tf_stage stage;
+    test_run test;
+    fm_test_request passed_over[256]; /* as beyond the device, or giving no result */
+    size_t passed_over_count;
 } worker;
 
 static fm_status read_lines(worker *w, const char *path, fm_bytes *contents)
@@ -111,17 +117,35 @@ static void plan_stage(worker *w)
     }
 }
 
+static bool is_same_test(fm_test_request one, fm_test_request other)
+{
+    return one.kind == other.kind && one.p == other.p && one.b1 == other.b1 && one.b2 == other.b2;
+}
+
+static bool is_passed_over(const worker *w)
+{
+    bool found = false;
+    for (size_t i = 0; i < w->passed_over_count; i++)
+        found |= is_same_test(w->passed_over[i], w->line.test);
+    return found;
+}
+
 /* The first line that no other worker has. Faulty lines are told of when none is left. */
 static fm_status claim_line(worker *w, fm_bytes queue)
 {
     fm_error problem;
     for (size_t start = 0; start < queue.length; start = w->line.end) {
         w->line = fm_parse_assignment(queue.text, queue.length, start, &problem);
-        if (w->line.kind != FM_LINE_FACTOR)
-            continue;
-        plan_stage(w);
-        fm_list_known_factors(queue.text, &w->line, &w->stage.known);
-        fm_status status = tf_stage_claim(&w->stage, true);
+        fm_status status = FM_E_BUSY;
+        if (w->line.kind == FM_LINE_FACTOR) {
+            plan_stage(w);
+            fm_list_known_factors(queue.text, &w->line, &w->stage.known);
+            status = tf_stage_claim(&w->stage, true);
+        } else if (w->line.kind == FM_LINE_TEST && !is_passed_over(w)) {
+            w->test =
+                (test_run){ w->run, &w->settings, .between_segments = between_chunks, .user = w };
+            status = test_run_claim(&w->test, w->line.test);
+        }
         if (status != FM_E_BUSY)
             return status;
     }
@@ -136,39 +160,58 @@ static fm_status tell_of_faulty_lines(worker *w, fm_bytes queue)
     for (size_t number = 1; line.end < queue.length; number++) {
         fm_error problem;
         line = fm_parse_assignment(queue.text, queue.length, line.end, &problem);
-        if (line.kind == FM_LINE_FAULTY) {
+        if (line.kind == FM_LINE_FAULTY || (line.kind == FM_LINE_FOREIGN && !w->told_of_foreign))
             cli_note(w->run, "%s: line %zu is left as it is: %s", queue_path, number, problem.text);
-            w->faulty_lines++;
-        }
+        w->faulty_lines += line.kind == FM_LINE_FAULTY;
     }
+    w->told_of_foreign = true;
     return FM_OK;
 }
 
+/* 0 if the line is other work. */
+static int likeness(const worker *w, const fm_assignment *line)
+{
+    bool is_same_work = line->kind == FM_LINE_TEST
+                            ? is_same_test(line->test, w->line.test)
+                            : line->p == w->line.p && line->low_bit == w->line.low_bit &&
+                                  line->high_bit >= w->stage.search.high_bit;
+    if (line->kind != w->line.kind || !is_same_work)
+        return 0;
+    return 1 + (line->high_bit == w->line.high_bit) + 2 * (strcmp(line->aid, w->line.aid) == 0);
+}
+
 /* The file may have been edited meanwhile: AutoPrimeNet adds an AID, or a user raises the upper
- * level. So the line is looked for afresh, as it was or else as any that begins with this stage. */
+ * level. So the line is looked for afresh, as it was or else as the most like it. */
 static fm_assignment find_line(const worker *w, fm_bytes queue)
 {
     fm_assignment found = { 0 };
     for (fm_assignment line = { 0 }; line.end < queue.length;) {
         fm_error problem;
         line = fm_parse_assignment(queue.text, queue.length, line.end, &problem);
-        if (line.kind != FM_LINE_FACTOR || line.p != w->line.p || line.low_bit != w->line.low_bit)
-            continue;
-        if (line.high_bit == w->line.high_bit)
-            return line;
-        if (line.high_bit >= w->stage.search.high_bit && found.kind != FM_LINE_FACTOR)
+        if (likeness(w, &line) > likeness(w, &found))
             found = line;
     }
     return found;
+}
+
+/* Without the lock, so that no result waits for another program. Half an AID is no AID. */
+static fm_status take_new_aid(worker *w)
+{
+    fm_bytes queue;
+    fm_status status = read_lines(w, queue_path, &queue);
+    if (status == FM_OK && !w->line.aid[0])
+        memcpy(w->line.aid, find_line(w, queue).aid, sizeof w->line.aid);
+    free(queue.text);
+    return status;
 }
 
 static fm_status retire_line(worker *w, fm_bytes queue)
 {
     const fm_tf_checkpoint *search = &w->stage.search;
     fm_assignment line = find_line(w, queue);
-    if (line.kind != FM_LINE_FACTOR)
+    if (line.kind != w->line.kind)
         return FM_OK;
-    bool done = search->high_bit == line.high_bit ||
+    bool done = line.kind == FM_LINE_TEST || search->high_bit == line.high_bit ||
                 (w->settings.stop_after_factor && tf_stage_has_new_prime(&w->stage));
     size_t cut = done ? line.start : line.low_bit_start,
            resume = done ? line.end : line.low_bit_end;
@@ -183,11 +226,37 @@ static fm_status retire_line(worker *w, fm_bytes queue)
 static fm_status finish_stage(worker *w, json_t *results)
 {
     FM_TRY(tf_stage_search(&w->stage));
+    FM_TRY(take_new_aid(w));
     FM_TRY(tf_stage_record(&w->stage, w->line.aid));
     FM_TRY(with_file(w, queue_path, retire_line));
     tf_stage_forget(&w->stage);
     json_array_append_new(results, tf_stage_report(&w->stage));
-    return cli_check_stop(w->run);
+    return fm_check_stop(&w->run->error);
+}
+
+static fm_status finish_test(worker *w, json_t *results)
+{
+    unsigned long p = w->line.p;
+    if (w->line.wants_p_minus_1)
+        cli_note(
+            w->run,
+            "M%lu is tested without the P-1 that its line suggests; a Pfactor line would do that",
+            p);
+    fm_status status = test_run_compute(&w->test);
+    if ((status == FM_E_UNSUPPORTED || status == FM_E_SHADER || status == FM_E_RANGE) &&
+        w->passed_over_count < FM_COUNT(w->passed_over)) {
+        cli_note(w->run, "%s: the line for M%lu is left as it is: %s", queue_path, p,
+                 w->run->error.text);
+        w->passed_over[w->passed_over_count++] = w->line.test;
+        return FM_OK;
+    }
+    FM_TRY(status);
+    FM_TRY(take_new_aid(w));
+    FM_TRY(test_run_record(&w->test, w->line.aid));
+    FM_TRY(with_file(w, queue_path, retire_line));
+    test_run_forget(&w->test);
+    json_array_append_new(results, test_run_report(&w->test));
+    return fm_check_stop(&w->run->error);
 }
 
 static fm_status work_through(worker *w, json_t *results)
@@ -195,15 +264,18 @@ static fm_status work_through(worker *w, json_t *results)
     for (bool first = true;; first = false) {
         FM_TRY(look_for_additions(w));
         FM_TRY(with_file(w, queue_path, claim_line));
-        bool nothing_left = w->line.kind != FM_LINE_FACTOR;
+        bool nothing_left = w->line.kind == FM_LINE_OTHER;
         fm_status status = first || (nothing_left && !w->faulty_lines)
                                ? with_file(w, queue_path, tell_of_faulty_lines)
                                : FM_OK;
         if (nothing_left)
             return status;
         if (status == FM_OK)
-            status = finish_stage(w, results);
-        fm_lock_release(&w->stage.claim);
+            status = (w->line.kind == FM_LINE_TEST ? finish_test : finish_stage)(w, results);
+        if (w->line.kind == FM_LINE_TEST)
+            test_run_release(&w->test);
+        else
+            fm_lock_release(&w->stage.claim);
         FM_TRY(status);
     }
 }
@@ -222,9 +294,9 @@ static fm_status run_work(cli *run)
     json_object_set_new(run->report, "results", results);
     FM_TRY(work_through(&w, results));
     if (w.faulty_lines)
-        return FM_FAIL(&run->error, FM_E_ARGUMENT, "%s: %d Factor line(s) cannot be worked",
-                       queue_path, w.faulty_lines);
-    cli_print(run, "%s has no Factor line left to do\n", queue_path);
+        return FM_FAIL(&run->error, FM_E_ARGUMENT, "%s: %d line(s) cannot be worked", queue_path,
+                       w.faulty_lines);
+    cli_print(run, "%s has no line left that can be done here\n", queue_path);
     return FM_OK;
 }
 

@@ -1,20 +1,21 @@
-/* An array is a plane of rows and columns, one element to a texel, cut into square tiles. The last
- * axis gives the columns; a 1-D array wraps at the tile's width. */
+/* An array has one element to a texel, in the tiles of its layout. */
 #ifndef FM_CORE_ARRAY_H
 #define FM_CORE_ARRAY_H
 
 #include <fragmill/array.h>
 
 #include "core/device.h"
+#include "core/layout.h"
 
 struct fm_array {
     fm_device *device; /* NULL once that is closed */
-    fm_array *next, **link;
+    fm_tie tie;
+    fm_type type;
     int ndim;
     size_t shape[3];
-    size_t count, rows, columns;
-    size_t tile_count, tiles_across;
-    float largest; /* a bound on its elements, kept only where the device's range is narrow */
+    fm_layout layout;
+    float largest;       /* a bound on its elements, kept only where the device's range is narrow */
+    bool has_subnormals; /* from the host; noted only where the device would take them for 0 */
     fm_texture tiles[];
 };
 
@@ -27,14 +28,33 @@ typedef struct fm_place {
     int x, y;
 } fm_place;
 
-fm_place fm_array_locate(const fm_array *array, size_t row, size_t column);
+extern const char *const fm_type_names[];
+
+/* As NumPy prints it: (3, 4). */
+typedef struct fm_shape_text {
+    char text[72];
+} fm_shape_text;
+fm_shape_text fm_format_shape(int ndim, const size_t *shape);
+
+bool fm_same_shape(const fm_array *one, const fm_array *other);
+
+/* What an array of this shape would take there. */
+double fm_array_bytes(const fm_device *device, int ndim, const size_t *shape);
 
 /* The public calls' work, for use between fm_device_enter and fm_device_leave. */
 fm_status fm_array_create(fm_device *device, fm_array **array, const fm_array_desc *desc);
+fm_status fm_array_download(const fm_array *array, void *values);
 fm_status fm_array_clear(fm_array *array);
 fm_status fm_array_find_largest(const fm_array *array, float *largest);
 void fm_array_free(fm_array **array);
 
-void fm_arrays_orphan(fm_device *device);
+/* Refuses numbers whose sum a chip with a short exponent would saturate without a word. */
+fm_status fm_array_check_sum_range(const fm_array *array);
+
+/* Of the same shape and type, with undefined contents. */
+fm_status fm_array_create_like(const fm_array *model, fm_array **array);
+
+/* After a shader has filled it, nothing is known of its numbers. */
+void fm_array_mark_computed(fm_array *array);
 
 #endif

@@ -12,7 +12,8 @@ static const double batch_seconds = 0.05;
 static const double first_guess_per_second = 1e9;
 
 enum {
-    BEAT_PERIOD = 4096
+    BEAT_PERIOD = 256,
+    MOST_DRAWS = 1000 /* the smallest still takes its time */
 };
 
 fm_status fm_batches_start(fm_device *device)
@@ -21,14 +22,16 @@ fm_status fm_batches_start(fm_device *device)
     FM_TRY(fm_program_get(device, "probe/heartbeat.glsl", NULL, &batch->heartbeat));
     if (device->compile_only)
         return FM_OK;
-    FM_TRY(fm_texture_new(device, &batch->counters[0], 1, 1, 4));
-    FM_TRY(fm_texture_new(device, &batch->counters[1], 1, 1, 4));
+    glGenQueries(1, &batch->query);
+    for (int i = 0; i < 2; i++)
+        FM_TRY(fm_texture_new_as(device, &batch->counters[i], 1, 1, 4, FM_BYTE));
     return fm_texture_clear(device, &batch->counters[0]);
 }
 
 static double speed_of(const fm_program *program)
 {
-    return program->work_per_second > 0 ? program->work_per_second : first_guess_per_second;
+    double speed = program->work_per_second > 0 ? program->work_per_second : first_guess_per_second;
+    return program->most_work > 0 ? fmin(speed, program->most_work / batch_seconds) : speed;
 }
 
 double fm_batch_capacity(const fm_program *program)
@@ -38,7 +41,11 @@ double fm_batch_capacity(const fm_program *program)
 
 bool fm_batch_has_room(const fm_device *device, const fm_program *program, double work)
 {
-    const double slack = 1.25; /* lets a short pass share a batch with a full draw */
+    const double slack = 1.25;         /* lets a short pass share a batch with a full draw */
+    const double most_fragments = 2e9; /* the count has 32 bits */
+    if ((device->batch.counting && device->batch.fragments > most_fragments) ||
+        device->batch.draws >= MOST_DRAWS)
+        return false;
     return !device->batch.open ||
            device->batch.expected_seconds + work / speed_of(program) <= slack * batch_seconds;
 }
@@ -51,8 +58,30 @@ void fm_batch_add(fm_device *device, fm_program *program, double work)
         batch->started = fm_os_seconds();
         batch->expected_seconds = 0;
     }
+    batch->draws++;
     batch->expected_seconds += work / speed_of(program);
     program->work_in_batch += work;
+}
+
+void fm_batch_count(fm_device *device, bool checked, double fragments)
+{
+    fm_batch *batch = &device->batch;
+    if (checked && !batch->counting) {
+        glBeginQuery(GL_SAMPLES_PASSED, batch->query);
+        batch->counting = true;
+        batch->fragments = 0;
+    }
+    batch->fragments += fragments;
+}
+
+static fm_status check_count(fm_device *device)
+{
+    GLuint arrived = 0;
+    glGetQueryObjectuiv(device->batch.query, GL_QUERY_RESULT, &arrived);
+    if (arrived == device->batch.fragments)
+        return FM_OK;
+    return FM_FAIL(&device->error, FM_E_INDEX, "%u of %.0f fragments reached their targets",
+                   arrived, device->batch.fragments);
 }
 
 /* A program that had the whole batch to itself would be slowest, so its work over the batch's time
@@ -76,16 +105,15 @@ static fm_status beat(fm_device *device)
     int next = (batch->beats + 1) % BEAT_PERIOD;
     fm_pass pass = { .program = batch->heartbeat,
                      .inputs = { { "counter", &batch->counters[batch->beats % 2] } },
-                     .uniforms = { { "period", { BEAT_PERIOD } } },
                      .targets = &batch->counters[next % 2],
                      .target_count = 1 };
-    float count[4] = { NAN };
+    GLubyte count[4] = { (GLubyte)batch->beats };
     FM_TRY(fm_pass_bind(device, &pass));
     fm_draw(fm_whole(pass.targets));
-    glReadPixels(0, 0, 1, 1, GL_RGBA, GL_FLOAT, count);
+    glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, count);
 
     fm_status status = fm_device_check(device);
-    if (count[0] == (float)next)
+    if (count[0] == next)
         batch->beats = next;
     else if (status == FM_OK)
         return fm_device_lose(device, "a draw with a known answer had no effect, as after a reset");
@@ -99,10 +127,16 @@ void fm_batch_submit(void)
 
 fm_status fm_batch_finish(fm_device *device)
 {
+    if (device->batch.counting)
+        glEndQuery(GL_SAMPLES_PASSED);
     fm_status status = beat(device);
+    if (device->batch.counting && status == FM_OK)
+        status = check_count(device);
+    device->batch.counting = false;
     bool had_draws = device->batch.open;
     if (had_draws)
         learn_speeds(device);
     device->batch.open = false;
+    device->batch.draws = 0;
     return status == FM_OK && had_draws ? fm_progress_report(device) : status;
 }

@@ -11,6 +11,11 @@
 typedef struct fm_batch {
     bool open; /* there are draws that no heartbeat has followed yet */
     double started, expected_seconds;
+    int draws;
+
+    bool counting; /* an occlusion query is open, and `fragments` should reach their targets */
+    unsigned query;
+    double fragments;
 
     fm_program *heartbeat;
     fm_texture counters[2];
@@ -24,6 +29,10 @@ double fm_batch_capacity(const fm_program *program);
 
 bool fm_batch_has_room(const fm_device *device, const fm_program *program, double work);
 void fm_batch_add(fm_device *device, fm_program *program, double work);
+
+/* Notes a draw's fragments. From a `checked` draw on, the batch fails with FM_E_INDEX if its
+ * shaders discard any. */
+void fm_batch_count(fm_device *device, bool checked, double fragments);
 
 /* Has the GPU start on what is queued, while the host does something else. */
 void fm_batch_submit(void);

@@ -2,9 +2,13 @@
 #include "core/device.h"
 
 #include <epoxy/gl.h>
-#include <float.h>
 #include <math.h>
 #include <string.h>
+
+#include "compat/os.h"
+
+/* Its address tells the threads apart. */
+static _Thread_local char this_thread;
 
 fm_status fm_device_lose(fm_device *device, const char *evidence)
 {
@@ -30,8 +34,11 @@ fm_status fm_device_enter(fm_device *device)
     if (atomic_exchange(&device->busy, true))
         return FM_E_BUSY; /* the message belongs to the call in progress */
 
-    fm_status status = device->lost ? fm_device_lose(device, "it failed in an earlier call")
-                                    : make_current(device);
+    const void *holder = atomic_load(&device->holder);
+    fm_status status = holder && holder != &this_thread ? FM_E_BUSY
+                       : device->lost ? fm_device_lose(device, "it failed in an earlier call")
+                       : holder       ? FM_OK
+                                      : make_current(device);
     if (status != FM_OK)
         atomic_store(&device->busy, false);
     return status;
@@ -39,13 +46,68 @@ fm_status fm_device_enter(fm_device *device)
 
 fm_status fm_device_leave(fm_device *device, fm_status status)
 {
+    bool held = atomic_load(&device->holder) != NULL;
     device->progress.task = NULL;
-    if (device->batch.open && !device->lost) {
+    device->progress.deadline = 0;
+    if (device->batch.open && !device->lost && (!held || device->batch.counting)) {
+        fm_error first = device->error;
         fm_status finished = fm_batch_finish(device);
-        status = status == FM_OK ? finished : status;
+        if (status == FM_OK)
+            status = finished;
+        else if (finished != FM_OK)
+            device->error = first;
     }
-    fm_context_leave(&device->context);
+    if (device->lost)
+        atomic_store(&device->holder, NULL);
+    if (!held || device->lost)
+        fm_context_leave(&device->context);
     atomic_store(&device->busy, false);
+    return status;
+}
+
+static fm_status hold(fm_device *device, const void *holder)
+{
+    FM_TRY(fm_device_enter(device));
+    return fm_device_leave(device, atomic_exchange(&device->holder, holder) != holder
+                                       ? FM_OK
+                                       : FM_FAIL(&device->error, FM_E_ARGUMENT,
+                                                 "fm_begin and fm_end must take turns"));
+}
+
+fm_status fm_begin(fm_device *device)
+{
+    return hold(device, &this_thread);
+}
+
+fm_status fm_end(fm_device *device)
+{
+    return hold(device, NULL);
+}
+
+void fm_tie_to(fm_device *device, fm_tie *tie, fm_device **holder)
+{
+    *tie = (fm_tie){ device->ties, &device->ties, holder };
+    if (tie->next)
+        tie->next->link = &tie->next;
+    device->ties = tie;
+    *holder = device;
+}
+
+void fm_untie(fm_tie *tie)
+{
+    if (!*tie->device)
+        return;
+    *tie->device = NULL;
+    *tie->link = tie->next;
+    if (tie->next)
+        tie->next->link = tie->link;
+}
+
+fm_status fm_enter_to_destroy(fm_device *device, fm_tie *tie)
+{
+    fm_status status = fm_device_enter(device);
+    if (status != FM_OK && status != FM_E_BUSY)
+        fm_untie(tie);
     return status;
 }
 
@@ -96,6 +158,8 @@ void fm_progress_start(fm_device *device, const char *task, double total)
 
 fm_status fm_progress_report(fm_device *device)
 {
+    if (device->progress.deadline > 0 && fm_os_seconds() > device->progress.deadline)
+        return FM_FAIL(&device->error, FM_E_TIMEOUT, "%s", fm_status_text(FM_E_TIMEOUT));
     if (!device->progress.callback || !device->progress.task)
         return FM_OK;
     /* The callback may well draw a progress bar with a context of its own. */
@@ -110,7 +174,7 @@ fm_status fm_progress_report(fm_device *device)
 fm_status fm_check_range(fm_device *device, const float *values, size_t count, float *largest)
 {
     const fm_caps *caps = &device->caps;
-    if (caps->infinities && caps->max_exponent >= FLT_MAX_EXP - 1)
+    if (fm_has_whole_range(caps))
         return FM_OK;
     for (size_t i = 0; i < count; i++) {
         float size = fabsf(values[i]);

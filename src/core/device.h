@@ -7,7 +7,14 @@
 #include "compat/context.h"
 #include "core/batch.h"
 #include "core/caps.h"
+#include "core/fences.h"
 #include "core/texture.h"
+
+/* Part of each object that a caller holds, whose `device` must become NULL when that is closed. */
+typedef struct fm_tie {
+    struct fm_tie *next, **link;
+    fm_device **device;
+} fm_tie;
 
 struct fm_device {
     fm_context context;
@@ -16,11 +23,13 @@ struct fm_device {
     bool software;
     fm_profile profile;
     fm_caps caps;
+    fm_caps unlimited; /* before the profile and FRAGMILL_LIMITS */
 
     bool compile_only; /* nothing may be drawn, so `caps` is what the driver advertises */
     bool retune;
     bool lost;
     atomic_bool busy;
+    const void *_Atomic holder; /* the thread that is between fm_begin and fm_end */
     fm_error error;
 
     struct {
@@ -28,24 +37,32 @@ struct fm_device {
         void *user;
         const char *task; /* NULL between tasks */
         double done, total;
+        double deadline; /* by fm_os_seconds, or 0 */
     } progress;
 
-    unsigned framebuffer, corners, constants; /* GL objects that every pass shares */
+    unsigned framebuffer, corners, constants, point_numbers; /* GL objects that every pass shares */
     int attached_targets;
     bool reports_fit; /* the driver's compiler speaks up for each shader that it keeps */
     fm_texture zero;  /* one texel, for an input with nothing in it yet */
     fm_texture_store textures;
     fm_batch batch;
+    fm_fences fences;
 
     struct fm_program *programs;
     struct fm_ranking *rankings;
-    struct fm_array *arrays;
+    fm_tie *ties;
 };
 
 /* A public call that touches OpenGL sits between these two. `leave` waits for the call's draws,
- * and returns `status` unless that was FM_OK and they failed. */
+ * except after fm_begin, and returns `status` unless that was FM_OK and they failed. */
 fm_status fm_device_enter(fm_device *device);
 fm_status fm_device_leave(fm_device *device, fm_status status);
+
+void fm_tie_to(fm_device *device, fm_tie *tie, fm_device **holder);
+void fm_untie(fm_tie *tie);
+
+/* On any failure but FM_E_BUSY the object is untied: its textures go, or went, with the context. */
+fm_status fm_enter_to_destroy(fm_device *device, fm_tie *tie);
 
 /* Turns the driver's pending error, if any, into a status. */
 fm_status fm_device_check(fm_device *device);

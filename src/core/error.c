@@ -7,8 +7,28 @@
 static const struct {
     const char *name, *text;
 } statuses[] = {
-#define ROW(name, text) { #name, text },
-    FM_STATUSES(ROW)
+#define ROW(name, text) [name] = { #name, text }
+    ROW(FM_OK, "success"),
+    ROW(FM_E_ARGUMENT, "an argument or setting is not valid"),
+    ROW(FM_E_NO_DEVICE, "no usable OpenGL device"),
+    ROW(FM_E_UNSUPPORTED, "the device lacks a feature that this needs"),
+    ROW(FM_E_HOST_MEMORY, "out of memory"),
+    ROW(FM_E_DEVICE_MEMORY, "out of device memory"),
+    ROW(FM_E_RANGE, "a number is outside the device's range"),
+    ROW(FM_E_FEEDBACK, "an operation cannot read the array that it writes"),
+    ROW(FM_E_SHADER, "a shader does not compile, or does not fit the chip"),
+    ROW(FM_E_LOOP, "a loop is longer than the device will run"),
+    ROW(FM_E_WRONG_ANSWER, "the device got a known answer wrong"),
+    ROW(FM_E_LOST, "the GPU was reset, or has stopped drawing"),
+    ROW(FM_E_DRIVER, "the driver reported an error"),
+    ROW(FM_E_BUSY, "the device is in use by another call"),
+    ROW(FM_E_FORKED, "OpenGL cannot be used in a process forked after it started"),
+    ROW(FM_E_CANCELLED, "cancelled"),
+    ROW(FM_E_FILE, "a file cannot be read or written"),
+    ROW(FM_E_DIVERGED, "the simulation has become unstable"),
+    ROW(FM_E_KERNEL, "the kernel's text has a mistake"),
+    ROW(FM_E_INDEX, "a kernel read outside an input"),
+    ROW(FM_E_TIMEOUT, "the time limit was reached"),
 };
 
 const char *fm_status_name(fm_status status)

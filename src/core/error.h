@@ -16,6 +16,8 @@ void fm_error_append(fm_error *error, const char *format, ...) FM_PRINTF(2);
 /* return FM_FAIL(error, FM_E_..., "format", ...); */
 #define FM_FAIL(error, status, ...) (fm_error_set(error, __VA_ARGS__), (fm_status)(status))
 
+#define FM_OUT_OF_MEMORY(error) FM_FAIL(error, FM_E_HOST_MEMORY, "out of memory")
+
 /* Passes a failure up. */
 #define FM_TRY(call)              \
     do {                          \

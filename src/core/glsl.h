@@ -9,4 +9,6 @@ typedef struct fm_glsl_file {
 
 extern const fm_glsl_file fm_glsl_files[];
 
+const char *fm_glsl_text(const char *name);
+
 #endif

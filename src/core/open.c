@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/array.h"
 #include "core/pass.h"
 #include "core/probe.h"
 #include "core/tuner.h"
@@ -24,7 +23,7 @@ static fm_status wanted_profile(fm_error *error, const fm_device_desc *desc, fm_
 {
     const char *name = setting(NULL, "FRAGMILL_PROFILE");
     *profile = desc->profile;
-    if ((unsigned)*profile > FM_PROFILE_SM2)
+    if ((unsigned)*profile > FM_PROFILE_RGBA8)
         return FM_FAIL(error, FM_E_ARGUMENT, "there is no profile number %d", (int)*profile);
     return *profile == FM_PROFILE_BEST && name ? fm_profile_parse(error, name, profile) : FM_OK;
 }
@@ -42,8 +41,19 @@ static fm_status start(fm_device *device, const fm_device_desc *desc)
     if (device->profile < best)
         return FM_FAIL(&device->error, FM_E_UNSUPPORTED, "it reaches profile %s, not %s",
                        fm_profile_name(best), fm_profile_name(wanted));
+    if (best == FM_PROFILE_SM2)
+        device->caps.loop_limit = 0;
+    if (device->compile_only && !device->caps.loop_limit)
+        device->caps.infinities = false; /* the chips of that age have none */
+    device->unlimited = device->caps;
     fm_apply_profile(&device->caps, device->profile);
-    return fm_apply_limits(&device->error, &device->caps, getenv("FRAGMILL_LIMITS"));
+    if (device->unlimited.float_textures && !device->caps.float_textures)
+        FM_TRY(fm_measure_packing(device));
+    FM_TRY(fm_apply_limits(&device->error, &device->caps, getenv("FRAGMILL_LIMITS")));
+    if (device->profile != FM_PROFILE_RGBA8 && !device->caps.float_textures)
+        return FM_FAIL(&device->error, FM_E_ARGUMENT,
+                       "FRAGMILL_LIMITS: to do without float textures, choose the profile rgba8");
+    return FM_OK;
 }
 
 /* Reads the name, which is all that choosing a device needs. */
@@ -53,7 +63,7 @@ static fm_status identify(fm_device **device, const fm_adapter *adapter, fm_atte
              adapter->node ? " " : "", adapter->node ? adapter->node : "");
     *device = calloc(1, sizeof **device);
     if (!*device)
-        return FM_FAIL(&attempt->error, FM_E_HOST_MEMORY, "out of memory");
+        return FM_OUT_OF_MEMORY(&attempt->error);
     const char *problem = fm_context_open(&(*device)->context, adapter);
     if (problem) {
         free(*device);
@@ -137,52 +147,94 @@ static bool gives_way(fm_status status)
 static fm_status explain_none(fm_error *error, const char *wanted, bool matched)
 {
     if (!error->text[0])
-        return FM_FAIL(error, FM_E_NO_DEVICE,
-                       "found neither EGL nor OSMesa. Install Mesa, whose software renderer needs "
-                       "no GPU (Debian: libegl1 libopengl0 libgl1-mesa-dri)");
+        return FM_FAIL(
+            error, FM_E_NO_DEVICE,
+            "found none of EGL, GLX and OSMesa. Install Mesa, whose software renderer needs "
+            "no GPU (Debian: libegl1 libopengl0 libgl1-mesa-dri)");
     if (!wanted || matched)
         return FM_FAIL(error, FM_E_NO_DEVICE, "no usable device:%s", error->text);
     return FM_FAIL(error, names_a_kind(wanted) ? FM_E_NO_DEVICE : FM_E_ARGUMENT,
                    "no device matches '%s'. The devices are:%s", wanted, error->text);
 }
 
+typedef struct search {
+    const fm_open_options *options;
+    const char *wanted;
+    bool matched;
+    fm_error *tried;      /* a line for each device */
+    fm_error passed_over; /* those of them that a user should hear of */
+} search;
+
+/* With FM_OK and no device, the search goes on. */
+static fm_status try_adapter(search *s, const fm_adapter *adapter, int number, fm_device **device)
+{
+    fm_attempt attempt;
+    fm_status status = identify(device, adapter, &attempt);
+    if (status == FM_OK && !is_wanted(*device, number, s->wanted)) {
+        fm_close(device);
+        fm_error_append(s->tried, "\n  %d  %s", number, attempt.name);
+        return FM_OK;
+    }
+    s->matched |= status == FM_OK || wanted_number(s->wanted) == number;
+    if (status == FM_OK)
+        status = prepare(device, number, s->options, &attempt);
+    if (status == FM_OK)
+        return FM_OK;
+    if (!gives_way(status))
+        return FM_FAIL(s->tried, status, "%s", attempt.error.text);
+    fm_error_append(s->tried, "\n  %d  %s: %s", number, attempt.name, attempt.error.text);
+    /* A system with one GPU lists drivers that it lacks, too; those are not worth a word. */
+    if (!s->wanted && (status != FM_E_NO_DEVICE || adapter->node))
+        fm_error_append(&s->passed_over, "\n  %d  %s: %s", number, attempt.name,
+                        attempt.error.text);
+    return FM_OK;
+}
+
+/* The display comes last if a device is named, since it may not answer; or if it draws in software,
+ * since the other routes do as well without it. */
+static bool display_comes_last(const fm_adapter *display, const char *wanted)
+{
+    if (wanted && strcmp(wanted, "hardware") != 0)
+        return true;
+    fm_device *device;
+    bool is_software = identify(&device, display, &(fm_attempt){ "" }) == FM_OK && device->software;
+    fm_close(&device);
+    return is_software;
+}
+
+static fm_status try_all(search *s, fm_device **device)
+{
+    fm_adapter adapters[FM_MAX_ADAPTERS];
+    int count = fm_list_adapters(adapters), display = -1;
+    for (int number = 0; number < count; number++)
+        display = adapters[number].rank == FM_RANK_DISPLAY ? number : display;
+    if (s->options->window)
+        return try_adapter(s, s->options->window, FM_MAX(0, display), device);
+
+    bool waits = false;
+    for (int number = 0; number < count && !*device; number++) {
+        if (number == display && number + 1 < count &&
+            display_comes_last(&adapters[number], s->wanted))
+            waits = true;
+        else
+            FM_TRY(try_adapter(s, &adapters[number], number, device));
+    }
+    return waits && !*device ? try_adapter(s, &adapters[display], display, device) : FM_OK;
+}
+
 fm_status fm_open_with(fm_device **device, const fm_open_options *options, fm_error *error)
 {
-    const char *wanted = setting(options->desc.device, "FRAGMILL_DEVICE");
-    fm_profile profile;
+    search s = { options, setting(options->desc.device, "FRAGMILL_DEVICE"), .tried = error };
     *device = NULL;
     if (fm_forked_after_gl())
         return FM_FAIL(error, FM_E_FORKED, "%s", fm_status_text(FM_E_FORKED));
-    FM_TRY(wanted_profile(error, &options->desc, &profile));
-
-    fm_adapter adapters[FM_MAX_ADAPTERS];
-    int count = fm_list_adapters(adapters);
-    bool matched = false;
-    fm_error problems = { "" };
+    FM_TRY(wanted_profile(error, &options->desc, &(fm_profile){ FM_PROFILE_BEST }));
     error->text[0] = '\0';
-    for (int number = 0; number < count; number++) {
-        fm_attempt attempt;
-        fm_status status = identify(device, &adapters[number], &attempt);
-        if (status == FM_OK && !is_wanted(*device, number, wanted)) {
-            fm_close(device);
-            fm_error_append(error, "\n  %d  %s", number, attempt.name);
-            continue;
-        }
-        matched |= status == FM_OK || wanted_number(wanted) == number;
-        if (status == FM_OK)
-            status = prepare(device, number, options, &attempt);
-        if (status == FM_OK) {
-            *error = problems;
-            return FM_OK;
-        }
-        if (!gives_way(status))
-            return FM_FAIL(error, status, "%s", attempt.error.text);
-        fm_error_append(error, "\n  %d  %s: %s", number, attempt.name, attempt.error.text);
-        /* A system with one GPU lists drivers that it lacks, too; those are not worth a word. */
-        if (!wanted && (status != FM_E_NO_DEVICE || adapters[number].node))
-            fm_error_append(&problems, "\n  %d  %s: %s", number, attempt.name, attempt.error.text);
-    }
-    return explain_none(error, wanted, matched);
+    FM_TRY(try_all(&s, device));
+    if (!*device)
+        return explain_none(error, s.wanted, s.matched);
+    *error = s.passed_over;
+    return FM_OK;
 }
 
 fm_status fm_open(fm_device **device, const fm_device_desc *desc)
@@ -202,7 +254,10 @@ void fm_close(fm_device **device)
 {
     if (!device || !*device || (atomic_load(&(*device)->busy) && !fm_forked_after_gl()))
         return;
-    fm_arrays_orphan(*device);
+    if (atomic_load(&(*device)->holder) && fm_end(*device) == FM_E_BUSY)
+        return;
+    while ((*device)->ties)
+        fm_untie((*device)->ties);
     fm_programs_free(*device);
     fm_rankings_free(*device);
     if (!fm_forked_after_gl())

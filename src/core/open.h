@@ -7,6 +7,7 @@
 typedef struct fm_open_options {
     fm_device_desc desc;
     bool compile_only;
+    const fm_adapter *window; /* optional: the only route to try */
 } fm_open_options;
 
 /* On success, `error` lists the better devices that had to be passed over, if any. */

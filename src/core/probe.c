@@ -12,7 +12,8 @@
 
 static const char way_out[] =
     "Mesa's software renderer (llvmpipe) runs the same shaders on the CPU: install it "
-    "(Debian: libgl1-mesa-dri) and choose the device 'software'";
+    "(Debian: libgl1-mesa-dri; Windows: Mesa's opengl32.dll beside the program) and choose the "
+    "device 'software'";
 
 static const char *gl_string(GLenum name)
 {
@@ -40,6 +41,7 @@ void fm_read_names(fm_device *device, const char *route)
     snprintf(device->driver, sizeof device->driver, "OpenGL %s", gl_string(GL_VERSION));
     for (size_t i = 0; i < FM_COUNT(software_renderers); i++)
         device->software |= strstr(device->name, software_renderers[i]) != NULL;
+    device->fences.needed = strstr(device->name, "llvmpipe") && has(32, "GL_ARB_sync");
     device->context.reports_resets &= epoxy_has_gl_extension("GL_ARB_robustness");
 }
 
@@ -71,19 +73,25 @@ fm_status fm_read_advertised(fm_device *device)
     if (!has(30, "GL_ARB_framebuffer_object") && !has(30, "GL_EXT_framebuffer_object"))
         return FM_FAIL(&device->error, FM_E_UNSUPPORTED, "it cannot render to a texture. %s",
                        way_out);
-    if (!epoxy_has_gl_extension("GL_ARB_texture_float") && !has(30, "GL_ATI_texture_float"))
-        return FM_FAIL(&device->error, FM_E_UNSUPPORTED, "it has no float textures. %s", way_out);
 
     /* Mesa gives no GLSL version for OpenGL 2.0, which can only have 1.10. */
     int glsl = version == 20 ? 110 : FM_MAX(110, epoxy_glsl_version());
+    GLint count_bits = 0;
+    glGetQueryiv(GL_SAMPLES_PASSED, GL_QUERY_COUNTER_BITS, &count_bits);
     device->caps = (fm_caps){
         .glsl = glsl,
         .max_texture = FM_MIN(gl_integer(GL_MAX_TEXTURE_SIZE), gl_integer(GL_MAX_VIEWPORT_DIMS)),
         .draw_buffers =
             FM_MIN(gl_integer(GL_MAX_DRAW_BUFFERS), gl_integer(GL_MAX_COLOR_ATTACHMENTS)),
+        .texture_units = FM_MIN(gl_integer(GL_MAX_TEXTURE_IMAGE_UNITS), FM_MAX_UNITS),
+        .vertex_textures = gl_integer(GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS),
         .loop_limit = glsl >= 130 ? FM_LONGEST_LOOP : 255,
         .uniform_block = uniform_block_bytes(glsl),
         .int64 = glsl >= 400 && epoxy_has_gl_extension("GL_ARB_gpu_shader_int64"),
+        .float_bits = glsl >= 130 && epoxy_has_gl_extension("GL_ARB_shader_bit_encoding"),
+        .count_bits = count_bits,
+        .float_textures =
+            epoxy_has_gl_extension("GL_ARB_texture_float") || has(30, "GL_ATI_texture_float"),
         .single_channel = has(30, "GL_ARB_texture_rg"),
         .mantissa_bits = FLT_MANT_DIG,
         .max_exponent = FLT_MAX_EXP - 1,
@@ -118,10 +126,29 @@ static fm_status measure_loops(fm_device *device)
     }
     if (status != FM_OK || device->compile_only)
         return status;
-    float made[4];
-    FM_TRY(draw_row(device, pass, 1, 4, made));
-    device->caps.loop_limit = made[0] > 0 && made[0] <= FM_LONGEST_LOOP ? (int)made[0] : 0;
+    float made;
+    FM_TRY(draw_row(device, pass, 1, 1, &made));
+    device->caps.loop_limit = made > 0 && made <= FM_LONGEST_LOOP ? (int)made : 0;
     return FM_OK;
+}
+
+/* A device that damages integers is treated as one that has none. */
+static fm_status measure_words(fm_device *device)
+{
+    fm_texture target;
+    fm_pass pass = { .targets = &target, .target_count = 1, .area = { 0, 0, 1, 1 }, .cost = 1 };
+    uint32_t words[4] = { 0 };
+    FM_TRY(fm_program_get(device, "probe/words.glsl", NULL, &pass.program));
+    if (device->compile_only)
+        return FM_OK;
+    FM_TRY(fm_texture_new_as(device, &target, 1, 1, 4, FM_WORD));
+    fm_status status = fm_pass_run(device, &pass);
+    if (status == FM_OK)
+        status = fm_texture_read(device, &target, pass.area, words, 1);
+    fm_texture_free(device, &target);
+    if (words[0] != 0x7F800001)
+        device->caps.glsl = 120;
+    return status;
 }
 
 enum {
@@ -139,7 +166,7 @@ static fm_status judge_arithmetic(fm_device *device, const trial *trials, const 
     fm_caps *caps = &device->caps;
     if (outcomes[0].sum != 2 || outcomes[0].negative != -1000.5F)
         return FM_FAIL(&device->error, FM_E_UNSUPPORTED,
-                       "its float textures do not keep their values (-1000.5 came back as %g). %s",
+                       "its textures do not keep their values (-1000.5 came back as %g). %s",
                        (double)outcomes[0].negative, way_out);
     caps->mantissa_bits = 0;
     for (int i = 0; i < FLT_MANT_DIG && outcomes[i].sum - 1 == trials[i].tiny; i++)
@@ -151,18 +178,19 @@ static fm_status judge_arithmetic(fm_device *device, const trial *trials, const 
     return FM_OK;
 }
 
-static fm_status measure_arithmetic(fm_device *device, const fm_texture *operands)
+static fm_status try_operands(fm_device *device, const fm_texture *operands)
 {
     trial trials[TRIALS];
     outcome outcomes[TRIALS];
     for (int i = 0; i < TRIALS; i++)
         trials[i] = (trial){ 1, ldexpf(1, -i), ldexpf(1, 4 * i + 3), i % 2 ? NAN : INFINITY };
     fm_pass pass = { .inputs = { { "operands", operands } }, .cost = FM_FETCH_COST };
-    FM_TRY(fm_program_get(device, "probe/arithmetic.glsl", NULL, &pass.program));
+    FM_TRY(fm_program_get(device, "probe/arithmetic.glsl",
+                          (fm_define[]){ { "FM_NUMBERS", 4 }, { 0 } }, &pass.program));
     FM_TRY(fm_texture_write(device, operands, fm_whole(operands), (const float *)trials, TRIALS));
     FM_TRY(draw_row(device, pass, TRIALS, 4, (float *)outcomes));
     FM_TRY(judge_arithmetic(device, trials, outcomes));
-    if (!device->caps.single_channel)
+    if (!device->caps.single_channel || !device->caps.float_textures)
         return FM_OK;
 
     float sums[TRIALS];
@@ -172,17 +200,49 @@ static fm_status measure_arithmetic(fm_device *device, const fm_texture *operand
     return status == FM_E_UNSUPPORTED || status == FM_E_DRIVER ? FM_OK : status;
 }
 
+static fm_status measure_arithmetic(fm_device *device)
+{
+    fm_texture operands;
+    if (device->compile_only)
+        return FM_OK;
+    FM_TRY(fm_texture_new(device, &operands, TRIALS, 1, 4));
+    fm_status status = try_operands(device, &operands);
+    fm_texture_free(device, &operands);
+    return status;
+}
+
+/* Packing infinity takes instructions, which the smallest chip has neither room nor use for. */
+fm_status fm_measure_packing(fm_device *device)
+{
+    enum {
+        FEWEST_BITS = 16
+    };
+    fm_caps *caps = &device->caps;
+    if (device->compile_only)
+        return FM_OK;
+    caps->infinities = false;
+    FM_TRY(measure_arithmetic(device));
+    if (caps->mantissa_bits < FEWEST_BITS)
+        return FM_FAIL(&device->error, FM_E_UNSUPPORTED,
+                       "it keeps %d significant bits, and %d are needed. %s", caps->mantissa_bits,
+                       FEWEST_BITS, way_out);
+    caps->infinities = caps->max_exponent == FLT_MAX_EXP - 1;
+    return caps->infinities ? measure_arithmetic(device) : FM_OK;
+}
+
 fm_status fm_measure(fm_device *device)
 {
-    if (!device->compile_only) {
-        fm_texture operands;
-        FM_TRY(fm_texture_new(device, &operands, TRIALS, 1, 4));
-        fm_status status = measure_arithmetic(device, &operands);
-        fm_texture_free(device, &operands);
-        FM_TRY(status);
+    fm_caps *caps = &device->caps;
+    fm_status status = caps->float_textures ? measure_arithmetic(device) : FM_OK;
+    if (status != FM_OK && status != FM_E_UNSUPPORTED && status != FM_E_DRIVER)
+        return status;
+    if (status != FM_OK || fm_best_profile(caps) == FM_PROFILE_RGBA8) {
+        caps->float_textures = false;
+        caps->glsl = FM_MIN(caps->glsl, 120); /* gl_FragCoord would count the panes to the left */
+        FM_TRY(fm_measure_packing(device));
     }
+    if (fm_best_profile(caps) == FM_PROFILE_GL3)
+        FM_TRY(measure_words(device));
     /* Where the profile has no loops anyway, spare the user a compiler's complaint about one. */
-    if (fm_best_profile(&device->caps) == FM_PROFILE_SM2)
-        return FM_OK;
-    return measure_loops(device);
+    return fm_best_profile(caps) == FM_PROFILE_SM2 ? FM_OK : measure_loops(device);
 }

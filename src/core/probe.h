@@ -17,4 +17,7 @@ fm_status fm_read_advertised(fm_device *device);
 /* Corrects them by drawing; on a compile-only device, by what compiles. */
 fm_status fm_measure(fm_device *device);
 
+/* Lowers the arithmetic's figures to what comes through packing into bytes. */
+fm_status fm_measure_packing(fm_device *device);
+
 #endif

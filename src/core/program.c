@@ -9,11 +9,11 @@
 #include "core/glsl.h"
 
 enum {
-    SOURCE_PARTS = 3,
-    LOG_BYTES = 1024
+    SOURCE_PARTS = 4,
+    LOG_BYTES = 1536
 };
 
-static const char *glsl_text(const char *name)
+const char *fm_glsl_text(const char *name)
 {
     const fm_glsl_file *file = fm_glsl_files;
     while (file->name && strcmp(file->name, name) != 0)
@@ -21,23 +21,41 @@ static const char *glsl_text(const char *name)
     return file->name ? file->text : "#error no such shader file\n";
 }
 
-static void write_header(const fm_caps *caps, const fm_define *defines, char *header, size_t size)
+const char *fm_storage_prelude(const fm_device *device)
 {
-    const char *dialect = caps->glsl >= 130 ? "130" : caps->glsl >= 120 ? "120" : "110";
-    for (const fm_define *define = defines; define && define->name; define++)
-        if (strcmp(define->name, "FM_INT64") == 0 && define->value)
-            dialect = "400 compatibility";
-    int used =
-        snprintf(header, size, "#version %s\n#define FM_LOOPS %d\n#define FM_UNIFORM_BLOCKS %d\n",
-                 dialect, caps->loop_limit > 0, caps->glsl >= 130 && caps->uniform_block > 0);
+    return fm_glsl_text(device->caps.float_textures ? "prelude/floats.glsl"
+                                                    : "prelude/packed.glsl");
+}
+
+static int value_of(const fm_define *defines, const char *name)
+{
+    for (; defines && defines->name; defines++)
+        if (strcmp(defines->name, name) == 0)
+            return defines->value;
+    return 0;
+}
+
+static void write_header(const fm_caps *caps, const fm_define *defines, int part, char *header,
+                         size_t size)
+{
+    const char *dialect = value_of(defines, "FM_INT64") ? "400 compatibility"
+                          : caps->glsl >= 130           ? "130"
+                          : caps->glsl >= 120           ? "120"
+                                                        : "110";
+    int used = snprintf(header, size,
+                        "#version %s\n#define FM_LOOPS %d\n#define FM_UNIFORM_BLOCKS %d\n"
+                        "#define FM_FLOAT_BITS %d\n#define FM_PACKED %d\n#define FM_PART %d\n"
+                        "#define FM_INFINITIES %d\n",
+                        dialect, caps->loop_limit > 0, caps->glsl >= 130 && caps->uniform_block > 0,
+                        caps->glsl >= 130 && caps->float_bits, !caps->float_textures, part,
+                        caps->infinities);
     for (; defines && defines->name && (size_t)used < size; defines++)
         used += snprintf(header + used, size - (size_t)used, "#define %s %d\n", defines->name,
                          defines->value);
 }
 
 /* FRAGMILL_SAVE_GLSL names a folder for the shaders as the driver gets them. */
-static void save_source(const fm_program *program, const char *extension,
-                        const char *const parts[SOURCE_PARTS])
+static void save_source(const fm_program *program, const char *extension, const char *const *parts)
 {
     const char *folder = getenv("FRAGMILL_SAVE_GLSL");
     if (!folder || !*folder)
@@ -56,9 +74,8 @@ static void save_source(const fm_program *program, const char *extension,
 }
 
 static fm_status attach(fm_device *device, const fm_program *program, GLenum stage,
-                        const char *prelude, const char *body)
+                        const char *const parts[SOURCE_PARTS])
 {
-    const char *const parts[SOURCE_PARTS] = { program->header, prelude, body };
     char log[LOG_BYTES] = "";
     GLint compiled = 0;
     save_source(program, stage == GL_VERTEX_SHADER ? "vert" : "frag", parts);
@@ -71,9 +88,7 @@ static fm_status attach(fm_device *device, const fm_program *program, GLenum sta
     glAttachShader(program->id, shader);
     glDeleteShader(shader);
     FM_TRY(fm_device_check(device));
-    if (!compiled)
-        return FM_FAIL(&device->error, FM_E_SHADER, "%s does not compile: %s", program->file, log);
-    return FM_OK;
+    return compiled ? FM_OK : FM_FAIL(&device->error, FM_E_KERNEL, "%s", log);
 }
 
 typedef struct fit_report {
@@ -120,7 +135,12 @@ static fm_status link_program(fm_device *device, const fm_program *program)
     }; /* i915 keeps a shader with more, but cannot run it */
     char log[LOG_BYTES] = "";
     GLint linked = 0;
-    glBindAttribLocation(program->id, 0, "fm_corner");
+    glBindAttribLocation(program->id, 0, program->vertex_file ? "fm_point" : "fm_corner");
+    for (int i = 0; i < FM_MAX_TARGETS && device->caps.glsl >= 130; i++) {
+        char name[24];
+        snprintf(name, sizeof name, "fm_out_%d", i);
+        glBindFragDataLocation(program->id, (GLuint)i, name);
+    }
     fit_report report = link_and_listen(device, program->id);
     glGetProgramiv(program->id, GL_LINK_STATUS, &linked);
     glGetProgramInfoLog(program->id, sizeof log, NULL, log);
@@ -139,9 +159,10 @@ static fm_status find_slots(fm_device *device, fm_program *program)
 {
     GLint count = 0;
     glGetProgramiv(program->id, GL_ACTIVE_UNIFORMS, &count);
+    program->slots = calloc((size_t)count + 1, sizeof *program->slots);
+    if (!program->slots)
+        return FM_OUT_OF_MEMORY(&device->error);
     for (GLint i = 0; i < count; i++) {
-        if (program->slot_count == FM_MAX_UNIFORMS)
-            return FM_FAIL(&device->error, FM_E_SHADER, "%s has too many uniforms", program->file);
         fm_slot *slot = &program->slots[program->slot_count];
         glGetActiveUniform(program->id, (GLuint)i, sizeof slot->name, NULL, &slot->count,
                            &slot->type, slot->name);
@@ -159,53 +180,107 @@ static fm_status find_slots(fm_device *device, fm_program *program)
     return fm_device_check(device);
 }
 
-static fm_status build(fm_device *device, fm_program *program)
+static fm_status build(fm_device *device, fm_program *program,
+                       const char *const fragment[SOURCE_PARTS])
 {
-    FM_TRY(attach(device, program, GL_VERTEX_SHADER, "", glsl_text("prelude/cover.vert")));
-    FM_TRY(attach(device, program, GL_FRAGMENT_SHADER, glsl_text("prelude/dialect.glsl"),
-                  program->text));
+    FM_TRY(attach(device, program, GL_VERTEX_SHADER,
+                  (const char *[]){ program->header, "", "",
+                                    fm_glsl_text(program->vertex_file ? program->vertex_file
+                                                                      : "prelude/cover.vert") }));
+    FM_TRY(attach(device, program, GL_FRAGMENT_SHADER, fragment));
     FM_TRY(link_program(device, program));
     return find_slots(device, program);
+}
+
+static fm_status add(fm_device *device, const fm_program *wanted,
+                     const char *const fragment[SOURCE_PARTS], fm_program **program)
+{
+    *program = malloc(sizeof **program);
+    if (!*program)
+        return FM_OUT_OF_MEMORY(&device->error);
+    **program = *wanted;
+    (*program)->id = glCreateProgram();
+    fm_status status = build(device, *program, fragment);
+    (*program)->next = device->programs;
+    device->programs = *program;
+    if (status != FM_OK)
+        fm_program_free(device, program);
+    return status;
 }
 
 fm_status fm_program_get(fm_device *device, const char *file, const fm_define *defines,
                          fm_program **program)
 {
-    return fm_program_from_text(device, file, glsl_text(file), defines, program);
+    return fm_program_from_text(device, file, fm_glsl_text(file), defines, program);
+}
+
+static fm_status get_part(fm_device *device, fm_program wanted, const fm_define *defines, int part,
+                          fm_program **program)
+{
+    const char *name = wanted.file, *text = wanted.text;
+    write_header(&device->caps, defines, part, wanted.header, sizeof wanted.header);
+    for (*program = device->programs; *program; *program = (*program)->next)
+        if ((*program)->text == text && strcmp((*program)->header, wanted.header) == 0)
+            return FM_OK;
+    fm_status status =
+        add(device, &wanted,
+            (const char *[]){ wanted.header,
+                              wanted.vertex_file ? "" : fm_glsl_text("prelude/dialect.glsl"),
+                              wanted.vertex_file ? "" : fm_storage_prelude(device), text },
+            program);
+    if (status == FM_E_KERNEL)
+        return FM_FAIL(&device->error, FM_E_SHADER, "%s does not compile: %s", name,
+                       device->error.text);
+    return status;
 }
 
 fm_status fm_program_from_text(fm_device *device, const char *name, const char *text,
                                const fm_define *defines, fm_program **program)
 {
-    char header[sizeof(*program)->header];
-    write_header(&device->caps, defines, header, sizeof header);
-    for (*program = device->programs; *program; *program = (*program)->next)
-        if ((*program)->text == text && strcmp((*program)->header, header) == 0)
-            return FM_OK;
-
-    fm_program *built = calloc(1, sizeof *built);
-    if (!built)
-        return FM_FAIL(&device->error, FM_E_HOST_MEMORY, "out of memory");
-    built->file = name;
-    built->text = text;
-    built->id = glCreateProgram();
-    memcpy(built->header, header, sizeof header);
-    fm_status status = build(device, built);
-    if (status != FM_OK) {
-        glDeleteProgram(built->id);
-        free(built);
-        return status;
-    }
-    built->next = device->programs;
-    *program = device->programs = built;
+    int parts = device->caps.float_textures ? 1 : FM_MAX(1, value_of(defines, "FM_NUMBERS"));
+    for (int part = 0; part < parts; part++, program = &(*program)->next_part)
+        FM_TRY(
+            get_part(device, (fm_program){ .file = name, .text = text }, defines, part, program));
     return FM_OK;
+}
+
+fm_status fm_program_for_points(fm_device *device, const char *vertex_file, const char *file,
+                                fm_program **program)
+{
+    fm_program wanted = { .file = file, .text = fm_glsl_text(file), .vertex_file = vertex_file };
+    return get_part(device, wanted, NULL, 0, program);
+}
+
+fm_status fm_program_new(fm_device *device, const char *name, const char *shader,
+                         fm_program **program)
+{
+    fm_program wanted = { .file = name };
+    snprintf(wanted.header, sizeof wanted.header, "%.*s\n", (int)strcspn(shader, "\n"), shader);
+    return add(device, &wanted, (const char *[]){ shader, "", "", "" }, program);
+}
+
+static void drop(fm_program **link)
+{
+    fm_program *program = *link;
+    *link = program->next;
+    free(program->slots);
+    free(program);
+}
+
+void fm_program_free(fm_device *device, fm_program **program)
+{
+    if (!*program)
+        return;
+    fm_program **link = &device->programs;
+    while (*link != *program)
+        link = &(*link)->next;
+    glDeleteProgram((*program)->id);
+    drop(link);
+    *program = NULL;
 }
 
 void fm_programs_free(fm_device *device)
 {
-    while (device->programs) {
-        fm_program *next = device->programs->next;
-        free(device->programs);
-        device->programs = next;
-    }
+    while (device->programs)
+        drop(&device->programs);
 }

@@ -16,13 +16,19 @@ static fm_status ranking_of(fm_device *device, const fm_job *job, fm_ranking **r
             return FM_OK;
     fm_ranking *fresh = calloc(1, sizeof *fresh);
     if (!fresh)
-        return FM_FAIL(&device->error, FM_E_HOST_MEMORY, "out of memory");
+        return FM_OUT_OF_MEMORY(&device->error);
     *fresh = (fm_ranking){ .next = device->rankings, .job = job, .forced = -1 };
     fresh->measured = !device->retune && fm_tuning_load(device, job, fresh->order);
     for (int i = 0; i < job->variant_count && !fresh->measured; i++)
         fresh->order[i] = i;
     *ranking = device->rankings = fresh;
     return FM_OK;
+}
+
+const char *fm_only_variant(int variant)
+{
+    (void)variant;
+    return "only";
 }
 
 bool fm_rules_out_variant(fm_status verdict)
@@ -74,9 +80,9 @@ static fm_status first_sound_variant(fm_device *device, fm_ranking *ranking, uns
             fm_error_append(&reasons, "\n  %s", device->error.text);
         }
     }
-    return FM_FAIL(&device->error, worst,
-                   "no variant of %s works on %s; try the device 'software':%s", job->name,
-                   device->name, reasons.text);
+    return FM_FAIL(&device->error, worst, "no variant of %s works on %s%s:%s", job->name,
+                   device->name, device->software ? "" : "; try the device 'software'",
+                   reasons.text);
 }
 
 /* How far up the ladder a variant got, and its time there. */
@@ -179,7 +185,7 @@ fm_status fm_choose_variant(fm_device *device, const fm_job *job, double work, u
         return check(device, ranking, *variant);
     }
     FM_TRY(first_sound_variant(device, ranking, unsuited, variant));
-    if (ranking->measured || device->compile_only)
+    if (ranking->measured || device->compile_only || !job->time)
         return FM_OK;
 
     bool tune = device->retune;

@@ -21,11 +21,15 @@ typedef struct fm_job {
      * running on FM_E_UNSUPPORTED, FM_E_SHADER or FM_E_WRONG_ANSWER. */
     fm_status (*check)(fm_device *device, int variant);
 
-    /* Times one problem from a ladder of ever larger ones. */
+    /* Times one problem from a ladder of ever larger ones. Without it, the first that works wins.
+     */
     fm_status (*time)(fm_device *device, int variant, int rung, double *seconds);
     int rung_count;
     double first_rung_work;
 } fm_job;
+
+/* The `variant_name` of a job that has just one, and so needs no `time`. */
+const char *fm_only_variant(int variant);
 
 typedef struct fm_ranking {
     struct fm_ranking *next;

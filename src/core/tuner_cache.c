@@ -8,24 +8,16 @@
 
 static const char first_line[] = "fragmill tuning 1";
 
-/* FNV-1a. */
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 1099511628211U;
-    return hash;
-}
-
 static uint64_t hash_text(uint64_t hash, const char *text)
 {
-    return hash_bytes(hash, text, strlen(text) + 1);
+    return fm_hash(hash, text, strlen(text) + 1);
 }
 
 static bool cache_path(const fm_device *device, const fm_job *job, char path[FM_PATH_MAX])
 {
-    uint64_t hash = hash_text(14695981039346656037U, FM_VERSION);
+    uint64_t hash = hash_text(FM_HASH_START, FM_VERSION);
     hash = hash_text(hash_text(hash, device->name), device->driver);
-    hash = hash_bytes(hash, &device->caps, sizeof device->caps);
+    hash = fm_hash(hash, &device->caps, sizeof device->caps);
     for (const fm_glsl_file *file = fm_glsl_files; file->name; file++)
         hash = hash_text(hash, file->text);
 

@@ -4,8 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "compat/process.h"
 #include "io/npy.h"
+#include "io/shared_file.h"
+#include "io/stop.h"
 
 typedef struct format {
     const char *extension;
@@ -37,7 +38,7 @@ fm_status fm_load_array(const char *path, fm_text_options options, fm_host_array
         return FM_FAIL(message, FM_E_ARGUMENT, "%s: %s", path, strerror(errno));
     message->text[0] = '\0';
     fm_status status = kind.delimiter ? fm_text_read(file, options, array, message)
-                                      : fm_npy_read(file, array, message);
+                                      : fm_npy_read(file, options.working, array, message);
     fclose(file);
     if (status != FM_OK)
         fm_host_array_free(array);
@@ -46,25 +47,37 @@ fm_status fm_load_array(const char *path, fm_text_options options, fm_host_array
     return status;
 }
 
-/* A path that leads nowhere is the user's slip; anything else is the disk's failure. */
-static fm_status cannot_write(const char *path, fm_error *error)
-{
-    bool slip = errno == ENOENT || errno == ENOTDIR || errno == EISDIR;
-    return FM_FAIL(error, slip ? FM_E_ARGUMENT : FM_E_FILE, "%s: cannot write it: %s", path,
-                   errno == ENOENT ? "its folder does not exist" : strerror(errno));
-}
-
-fm_status fm_check_output(const char *path, fm_error *error)
+bool fm_is_text_file(const char *path)
 {
     format kind;
-    fm_new_file file;
+    fm_error ignored;
+    return strcmp(path, "-") == 0 || (format_of(path, &kind, &ignored) == FM_OK && kind.delimiter);
+}
+
+fm_status fm_check_output(const char *path, int ndim, fm_error *error)
+{
+    format kind;
+    if (ndim > 2 && fm_is_text_file(path))
+        return FM_FAIL(error, FM_E_ARGUMENT,
+                       "%s: an array with 3 axes cannot be saved as text; use .npy", path);
     if (strcmp(path, "-") == 0)
         return FM_OK;
     FM_TRY(format_of(path, &kind, error));
-    if (!fm_new_file_open(&file, path))
-        return cannot_write(path, error);
-    fm_new_file_abandon(&file);
-    return FM_OK;
+    return fm_check_writable(path, error);
+}
+
+/* A path that leads nowhere is the user's slip; anything else is the disk's failure. */
+fm_status fm_check_writable(const char *path, fm_error *error)
+{
+    fm_new_file file;
+    if (fm_new_file_open(&file, path)) {
+        fm_new_file_abandon(&file);
+        return FM_OK;
+    }
+    if (errno != ENOENT && errno != ENOTDIR && errno != EISDIR)
+        return fm_cannot_write(path, error);
+    return FM_FAIL(error, FM_E_ARGUMENT, "%s: cannot write it: %s", path,
+                   errno == ENOENT ? "its folder does not exist" : strerror(errno));
 }
 
 fm_status fm_save_array(const char *path, const fm_host_array *array, fm_error *error)
@@ -73,20 +86,18 @@ fm_status fm_save_array(const char *path, const fm_host_array *array, fm_error *
     fm_new_file file;
     if (strcmp(path, "-") == 0) {
         fm_text_write(stdout, array, ',');
-        if (fm_process_should_stop())
-            return FM_FAIL(error, FM_E_CANCELLED, "stopped");
-        return fflush(stdout) == 0 && !ferror(stdout) ? FM_OK : cannot_write("stdout", error);
+        FM_TRY(fm_check_stop(error));
+        return fflush(stdout) == 0 && !ferror(stdout) ? FM_OK : fm_cannot_write("stdout", error);
     }
     FM_TRY(format_of(path, &kind, error));
-    if (!fm_new_file_open(&file, path))
-        return cannot_write(path, error);
+    FM_TRY(fm_begin_writing(&file, path, error));
     if (kind.delimiter)
         fm_text_write(file.stream, array, kind.delimiter);
     else
         fm_npy_write(file.stream, array);
-    if (fm_process_should_stop()) {
-        fm_new_file_abandon(&file);
-        return FM_FAIL(error, FM_E_CANCELLED, "stopped");
+    if (fm_check_stop(error) != FM_OK) {
+        fm_abandon_writing();
+        return FM_E_CANCELLED;
     }
-    return fm_new_file_commit(&file) ? FM_OK : cannot_write(path, error);
+    return fm_finish_writing(&file, path, error);
 }

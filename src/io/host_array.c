@@ -1,16 +1,67 @@
 #include "io/host_array.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "compat/os.h"
+#include "core/extended.h"
 
-const char fm_overflow_advice[] =
-    "is too large for float32, which --precision single works in; scale the data down";
-const char fm_inexact_advice[] =
-    "is an integer that float32, which --precision single works in, cannot hold exactly; "
-    "save the data as reals to accept rounding";
+double fm_load_element(const fm_host_array *array, size_t index)
+{
+    const void *values = array->values;
+    return array->extended             ? ((const double *)values)[index]
+           : array->type == FM_FLOAT32 ? (double)((const float *)values)[index]
+           : array->type == FM_INT32   ? (double)((const int32_t *)values)[index]
+                                       : (double)((const uint32_t *)values)[index];
+}
 
-fm_status fm_host_array_allocate(fm_host_array *array, fm_error *error)
+bool fm_store_element(fm_host_array *array, size_t index, long double number)
+{
+    fm_type type = array->type;
+    if (array->extended)
+        ((double *)array->values)[index] = (double)number;
+    else if (type == FM_FLOAT32)
+        ((float *)array->values)[index] = (float)number;
+    else if (number != floorl(number) || number < (type == FM_INT32 ? INT32_MIN : 0) ||
+             number > (type == FM_INT32 ? INT32_MAX : UINT32_MAX))
+        return false;
+    else
+        ((uint32_t *)array->values)[index] = (uint32_t)(int64_t)number;
+    return !isinf(fm_load_element(array, index)) || isinf(number);
+}
+
+bool fm_holds_exactly(const fm_host_array *array, double whole)
+{
+    if (array->type != FM_FLOAT32 || fabs(whole) < 0x1p24)
+        return true;
+    double fraction = frexp(whole, &(int){ 0 });
+    fm_pair pair = fm_pair_of(fraction);
+    return fraction == (array->extended ? fm_pair_value(pair) : (double)pair.high);
+}
+
+fm_status fm_advise_on_number(fm_working_type working, bool is_inexact_integer, fm_error *error)
+{
+    const char *name = working.extended ? "extended precision" : "float32";
+    if (working.type != FM_FLOAT32)
+        fm_error_append(error, " is not a whole number from %s, as %s%s needs",
+                        working.type == FM_INT32 ? "-2147483648 to 2147483647" : "0 to 4294967295",
+                        working.option, working.type == FM_INT32 ? "int32" : "uint32");
+    else if (!is_inexact_integer)
+        fm_error_append(error, " is too large: %s stops at %s. Scale the data down", name,
+                        working.extended ? "1.8e308" : "3.4e38");
+    else
+        fm_error_append(error,
+                        " is an integer that %s cannot hold exactly; save the data as reals "
+                        "to accept rounding",
+                        name);
+    if (!working.option && !working.extended)
+        fm_error_append(error, ", or give --precision extended");
+    else if (working.type == FM_FLOAT32 && is_inexact_integer && working.option)
+        fm_error_append(error, ", or give %sint32 or %suint32", working.option, working.option);
+    return FM_E_ARGUMENT;
+}
+
+fm_status fm_host_array_count(fm_host_array *array, fm_error *error)
 {
     double count = 1;
     for (int axis = 0; axis < array->ndim; axis++)
@@ -19,7 +70,13 @@ fm_status fm_host_array_allocate(fm_host_array *array, fm_error *error)
         return FM_FAIL(error, FM_E_ARGUMENT, "%.0f elements are past the limit of %d", count,
                        FM_MAX_ELEMENTS);
     array->count = (size_t)count;
-    double bytes = count * sizeof(float);
+    return FM_OK;
+}
+
+fm_status fm_host_array_allocate(fm_host_array *array, fm_error *error)
+{
+    FM_TRY(fm_host_array_count(array, error));
+    double bytes = (double)array->count * (double)fm_element_bytes(array);
     array->values = bytes > (double)fm_os_memory() ? NULL : malloc(FM_MAX((size_t)bytes, 1));
     if (!array->values)
         return FM_FAIL(error, FM_E_HOST_MEMORY, "there is not enough memory for its %.0f MiB",

@@ -8,16 +8,11 @@
 #include "io/npy_header.h"
 
 static const char magic[] = "\x93NUMPY";
+static const char kinds[] = { [FM_FLOAT32] = 'f', [FM_INT32] = 'i', [FM_UINT32] = 'u' };
 enum {
     MAGIC_BYTES = sizeof magic - 1,
     LONGEST_HEADER = 65535
 };
-
-static bool host_is_big_endian(void)
-{
-    const uint16_t one = 1;
-    return *(const unsigned char *)&one == 0;
-}
 
 static fm_status read_bytes(FILE *file, void *bytes, size_t count, fm_error *error)
 {
@@ -61,7 +56,7 @@ static double from_half(unsigned bits)
 }
 
 typedef union item {
-    unsigned char bytes[sizeof(long double)];
+    unsigned char bytes[16];
     uint8_t u8;
     uint16_t u16;
     uint32_t u32;
@@ -71,19 +66,21 @@ typedef union item {
     long double longest;
 } item;
 
-static fm_status convert_real(const item *in, size_t bytes, float *out, fm_error *error)
+static fm_status convert_real(const item *in, size_t bytes, fm_working_type working,
+                              fm_host_array *array, size_t place, fm_error *error)
 {
     long double value = bytes == 2   ? (long double)from_half(in->u16)
                         : bytes == 4 ? (long double)in->f32
                         : bytes == 8 ? (long double)in->f64
                                      : in->longest;
-    *out = (float)value;
-    if (isinf(*out) && !isinf(value))
-        return FM_FAIL(error, FM_E_ARGUMENT, "%Lg %s", value, fm_overflow_advice);
-    return FM_OK;
+    if (fm_store_element(array, place, value))
+        return FM_OK;
+    fm_error_set(error, "%.15Lg", value);
+    return fm_advise_on_number(working, false, error);
 }
 
-static fm_status convert_integer(const item *in, const fm_npy_header *header, float *out,
+static fm_status convert_integer(const item *in, const fm_npy_header *header,
+                                 fm_working_type working, fm_host_array *array, size_t place,
                                  fm_error *error)
 {
     size_t bytes = header->item_bytes;
@@ -91,26 +88,27 @@ static fm_status convert_integer(const item *in, const fm_npy_header *header, fl
     uint64_t sign_bit = (uint64_t)1 << (bytes == 1 ? 7 : bytes == 2 ? 15 : bytes == 4 ? 31 : 63);
     bool negative = header->kind == 'i' && (bits & sign_bit);
     uint64_t size = header->kind == 'b' ? bits != 0 : negative ? 2 * sign_bit - bits : bits;
-    float rounded = (float)size;
-    if (rounded >= 0x1p64F || (uint64_t)rounded != size)
-        return FM_FAIL(error, FM_E_ARGUMENT, "%s%llu %s", negative ? "-" : "",
-                       (unsigned long long)size, fm_inexact_advice);
-    *out = negative ? -rounded : rounded;
-    return FM_OK;
+    double rounded = (double)size;
+    if (rounded < 0x1p64 && (uint64_t)rounded == size && fm_holds_exactly(array, rounded) &&
+        fm_store_element(array, place, (long double)(negative ? -rounded : rounded)))
+        return FM_OK;
+    fm_error_set(error, "%s%llu", negative ? "-" : "", (unsigned long long)size);
+    return fm_advise_on_number(working, true, error);
 }
 
-static fm_status convert(const unsigned char *bytes, const fm_npy_header *header, float *out,
+static fm_status convert(const unsigned char *bytes, const fm_npy_header *header,
+                         fm_working_type working, fm_host_array *array, size_t place,
                          fm_error *error)
 {
     item in = { { 0 } };
     size_t size = header->item_bytes;
-    if (header->big_endian == host_is_big_endian())
+    if (header->big_endian == fm_host_is_big_endian())
         memcpy(in.bytes, bytes, size);
     else
         for (size_t i = 0; i < size; i++)
             in.bytes[i] = bytes[size - 1 - i];
-    return header->kind == 'f' ? convert_real(&in, size, out, error)
-                               : convert_integer(&in, header, out, error);
+    return header->kind == 'f' ? convert_real(&in, size, working, array, place, error)
+                               : convert_integer(&in, header, working, array, place, error);
 }
 
 /* Steps through the elements in the file's order. */
@@ -134,8 +132,8 @@ static fm_status name_element(const fm_npy_header *header, const size_t *index, 
     return FM_E_ARGUMENT;
 }
 
-static fm_status read_converted(FILE *file, const fm_npy_header *header, fm_host_array *array,
-                                fm_error *error)
+static fm_status read_converted(FILE *file, const fm_npy_header *header, fm_working_type working,
+                                fm_host_array *array, fm_error *error)
 {
     enum {
         CHUNK_ITEMS = 4096
@@ -149,17 +147,17 @@ static fm_status read_converted(FILE *file, const fm_npy_header *header, fm_host
             size_t place = 0;
             for (int axis = 0; axis < header->ndim; axis++)
                 place = place * header->shape[axis] + index[axis];
-            if (convert(chunk + i * header->item_bytes, header, &array->values[place], error))
+            if (convert(chunk + i * header->item_bytes, header, working, array, place, error))
                 return name_element(header, index, error);
         }
     }
     return FM_OK;
 }
 
-fm_status fm_npy_read(FILE *file, fm_host_array *array, fm_error *error)
+fm_status fm_npy_read(FILE *file, fm_working_type working, fm_host_array *array, fm_error *error)
 {
     fm_npy_header header;
-    *array = (fm_host_array){ 0 };
+    *array = (fm_host_array){ .type = working.type, .extended = working.extended };
     FM_TRY(read_header(file, &header, error));
     array->ndim = header.ndim;
     memcpy(array->shape, header.shape, sizeof array->shape);
@@ -174,10 +172,11 @@ fm_status fm_npy_read(FILE *file, fm_host_array *array, fm_error *error)
                        promised, present);
     FM_TRY(fm_host_array_allocate(array, error));
 
-    bool as_it_is = header.kind == 'f' && header.item_bytes == sizeof(float) &&
-                    header.big_endian == host_is_big_endian() && !header.fortran_order;
-    return as_it_is ? read_bytes(file, array->values, array->count * sizeof(float), error)
-                    : read_converted(file, &header, array, error);
+    bool as_it_is = header.kind == kinds[working.type] &&
+                    header.item_bytes == fm_element_bytes(array) &&
+                    header.big_endian == fm_host_is_big_endian() && !header.fortran_order;
+    return as_it_is ? read_bytes(file, array->values, array->count * header.item_bytes, error)
+                    : read_converted(file, &header, working, array, error);
 }
 
 void fm_npy_write(FILE *file, const fm_host_array *array)
@@ -187,10 +186,11 @@ void fm_npy_write(FILE *file, const fm_host_array *array)
         HEADER_BYTES = 128 - MAGIC_BYTES - 4
     };
     fprintf(file, "%s%c%c%c%c", magic, 1, 0, HEADER_BYTES, 0);
-    int used = fprintf(file, "{'descr': '%cf4', 'fortran_order': False, 'shape': (",
-                       host_is_big_endian() ? '>' : '<');
+    int used =
+        fprintf(file, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
+                fm_host_is_big_endian() ? '>' : '<', kinds[array->type], fm_element_bytes(array));
     for (int axis = 0; axis < array->ndim; axis++)
         used += fprintf(file, "%zu, ", array->shape[axis]);
     fprintf(file, "%-*s\n", HEADER_BYTES - used - 1, "), }");
-    fwrite(array->values, sizeof(float), array->count, file);
+    fwrite(array->values, fm_element_bytes(array), array->count, file);
 }

@@ -7,7 +7,7 @@
 #include "io/host_array.h"
 
 /* The caller frees `array`, also after a failure. */
-fm_status fm_npy_read(FILE *file, fm_host_array *array, fm_error *error);
+fm_status fm_npy_read(FILE *file, fm_working_type working, fm_host_array *array, fm_error *error);
 
 /* Trouble shows in ferror(file). */
 void fm_npy_write(FILE *file, const fm_host_array *array);

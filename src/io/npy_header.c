@@ -1,6 +1,7 @@
 #include "io/npy_header.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,9 +43,10 @@ static bool accept_string(parser *p, char *text, size_t size)
 
 static bool is_real_type(char kind, size_t bytes)
 {
+    bool is_x87 = LDBL_MANT_DIG == 64; /* whose ten bytes are padded either way */
     bool word = bytes == 2 || bytes == 4 || bytes == 8;
     if (kind == 'f')
-        return word || bytes == sizeof(long double);
+        return word || bytes == sizeof(long double) || (is_x87 && (bytes == 12 || bytes == 16));
     return (kind == 'b' && bytes == 1) || ((kind == 'i' || kind == 'u') && (word || bytes == 1));
 }
 

@@ -49,16 +49,30 @@ fm_status fm_read_whole(const char *path, fm_bytes *contents, fm_error *error)
     return whole ? FM_OK : FM_FAIL(error, FM_E_FILE, "%s: cannot read it", path);
 }
 
-static fm_status cannot_write(const char *path, fm_error *error)
+fm_status fm_cannot_write(const char *path, fm_error *error)
 {
     return FM_FAIL(error, FM_E_FILE, "%s: cannot write it: %s", path, strerror(errno));
+}
+
+static _Thread_local fm_new_file *unfinished;
+
+fm_status fm_begin_writing(fm_new_file *file, const char *path, fm_error *error)
+{
+    unfinished = fm_new_file_open(file, path) ? file : NULL;
+    return unfinished ? FM_OK : fm_cannot_write(path, error);
+}
+
+void fm_abandon_writing(void)
+{
+    if (unfinished)
+        fm_new_file_abandon(unfinished);
+    unfinished = NULL;
 }
 
 fm_status fm_begin_appending(fm_new_file *file, const char *path, fm_bytes contents,
                              fm_error *error)
 {
-    if (!fm_new_file_open(file, path))
-        return cannot_write(path, error);
+    FM_TRY(fm_begin_writing(file, path, error));
     fwrite(contents.text, 1, contents.length, file->stream);
     if (contents.length > 0 && contents.text[contents.length - 1] != '\n')
         fputc('\n', file->stream);
@@ -67,13 +81,14 @@ fm_status fm_begin_appending(fm_new_file *file, const char *path, fm_bytes conte
 
 fm_status fm_finish_writing(fm_new_file *file, const char *path, fm_error *error)
 {
-    return fm_new_file_commit(file) ? FM_OK : cannot_write(path, error);
+    unfinished = NULL;
+    return fm_new_file_commit(file) ? FM_OK : fm_cannot_write(path, error);
 }
 
 fm_status fm_write_whole(const char *path, const fm_bytes *parts, size_t count, fm_error *error)
 {
     fm_new_file file;
-    FM_TRY(fm_begin_appending(&file, path, (fm_bytes){ "", 0 }, error));
+    FM_TRY(fm_begin_writing(&file, path, error));
     for (size_t i = 0; i < count; i++)
         fwrite(parts[i].text, 1, parts[i].length, file.stream);
     return fm_finish_writing(&file, path, error);

@@ -28,9 +28,17 @@ fm_status fm_read_whole(const char *path, fm_bytes *contents, fm_error *error);
 /* Replaces the file with the parts in turn, all at once or not at all. */
 fm_status fm_write_whole(const char *path, const fm_bytes *parts, size_t count, fm_error *error);
 
-/* The same in two steps: the file starts as `contents`, with its last line ended. */
+/* The same in two steps. When appending, the file starts as `contents`, with its last line ended.
+ */
+fm_status fm_begin_writing(fm_new_file *file, const char *path, fm_error *error);
 fm_status fm_begin_appending(fm_new_file *file, const char *path, fm_bytes contents,
                              fm_error *error);
 fm_status fm_finish_writing(fm_new_file *file, const char *path, fm_error *error);
+
+/* Drops the file that this thread has begun, if any. It writes one at a time. */
+void fm_abandon_writing(void);
+
+/* Words the failure in errno. */
+fm_status fm_cannot_write(const char *path, fm_error *error);
 
 #endif

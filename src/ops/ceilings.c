@@ -35,8 +35,10 @@ static fm_status measure(fm_device *device, fm_texture textures[2], fm_ceilings 
         STEPS_UNROLLED = 16
     };
     int side = FM_MIN(SIDE, device->caps.max_texture);
-    FM_TRY(fm_texture_new(device, &textures[0], side, side, 4));
-    FM_TRY(fm_texture_new(device, &textures[1], side, side, 4));
+    bool has_floats = device->caps.float_textures;
+    for (int i = 0; i < 2; i++)
+        FM_TRY(fm_texture_new_as(device, &textures[i], side, side, 4,
+                                 has_floats ? FM_SINGLE : FM_BYTE));
 
     int turns = FM_MIN(TURNS, device->caps.loop_limit);
     fm_pass arithmetic = { .uniforms = { { "line", { -0.5F, 1 } }, { "turns", { (float)turns } } },
@@ -61,7 +63,7 @@ static fm_status measure(fm_device *device, fm_texture textures[2], fm_ceilings 
                      .cost = 2 * FM_FETCH_COST };
     FM_TRY(fm_program_get(device, "ceiling/copy.glsl", NULL, &copy.program));
     FM_TRY(fragments_per_second(device, &copy, &rate));
-    ceilings->bytes_per_second = 2 * sizeof(float[4]) * rate;
+    ceilings->bytes_per_second = 2 * (has_floats ? 16 : 4) * rate;
     return FM_OK;
 }
 

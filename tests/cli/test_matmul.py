@@ -8,7 +8,7 @@ import subprocess
 import numpy as np
 import pytest
 
-PROFILES = ["gl3", "gl2", "sm2"]
+PROFILES = ["gl3", "gl2", "sm2", "rgba8"]
 
 
 def assert_close(c, a, b):
@@ -107,6 +107,7 @@ def test_reduced_precision_is_announced_even_when_quiet(fragmill):
     (["matmul", "a.npy", "b.npy", "-o", "-", "--json"], "stdout"),
     (["matmul", "a.npy", "b.npy", "-o", "c.xlsx"], ".csv"),
     (["matmul", "a.npy", "b.npy", "-o", "nowhere/c.npy"], "folder does not exist"),
+    (["matmul", "a.npy", "b.npy", "-o", "a.npy/c.npy"], "Not a directory"),
     (["matmul", "a.npy", "b.npy", "-o", "-", "--header", "maybe"], "yes or no"),
     (["matmul", "a.npy", "b.npy", "-o", "-", "--variant", "best"], "strip, quad"),
     (["matmul", "b.npy", "a.npy", "-o", "-"], "b.npy is 3x4 and a.npy is 2x3"),
@@ -118,7 +119,8 @@ def test_bad_usage(fragmill, arguments, words):
     assert words in fragmill(*arguments, status=2).stderr
 
 
-@pytest.mark.parametrize("command", ["matmul", "tf", "work", "info", "selftest", "bench"])
+@pytest.mark.parametrize("command", ["matmul", "tf", "work", "info", "selftest", "pm1", *(
+    pytest.param(name, marks=pytest.mark.full_size) for name in "bench nbody pic prp ll".split())])
 def test_help_has_an_example_that_runs(fragmill, command):
     example = fragmill(command, "--help").stdout.split("Example:\n")[1].splitlines()[0]
     result = fragmill.program("sh", "-c", example,
@@ -189,9 +191,9 @@ def test_the_tuner_cache(fragmill):
     untuned = variant()
     variant("--retune")
     [cache] = fragmill.cache.glob("fragmill/*")
-    assert cache.read_text().splitlines()[-1] in ("simple", "row")
+    assert cache.read_text().splitlines()[-2] in ("simple", "row")  # `team` is unsupported
 
-    cache.write_text("fragmill tuning 1\nrow\nsimple\ntile\nquad\nstrip\n")
+    cache.write_text("fragmill tuning 1\nrow\nsimple\ntile\nquad\nstrip\nteam\n")
     assert variant() == "row"
     assert variant("--profile", "gl2") == untuned
     assert variant("--retune") != "row"

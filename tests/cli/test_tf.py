@@ -23,7 +23,8 @@ def around(fragmill, p, factor, *options):
 
 @pytest.mark.parametrize("p, low, high, profile", [
     (3, 1, 12, "gl3"), (5, 1, 12, "gl2"), (11, 1, 20, "gl3"), (29, 1, 24, "gl2"),
-    (113, 1, 27, "gl3"), (47, 12, 13, "gl3"), (4294967291, 1, 30, "gl3")])
+    (113, 1, 27, "gl3"), (47, 12, 13, "gl3"), (29, 1, 13, "sm2"), (11, 1, 9, "rgba8"),
+    (4294967291, 1, 30, "gl3")])
 def test_against_brute_force(fragmill, p, low, high, profile):
     divisors = [q for q in range(2 * p + 1, 2**high, 2 * p)
                 if q >= 2**low and pow(2, p, q) == 1 and q.bit_length() < p]
@@ -49,7 +50,8 @@ def test_sieve_primes_and_composites_and_the_result_lines(fragmill):
     assert {path.name for path in fragmill.folder.iterdir()} <= {"cache", "results.json.txt"}
 
 
-@pytest.mark.parametrize("profile", ["gl3", "gl2"])
+@pytest.mark.parametrize("profile", [
+    "gl3", "gl2", pytest.param("sm2", marks=full_size), pytest.param("rgba8", marks=full_size)])
 @pytest.mark.parametrize("p, factor", [(51332417, 297892586972172587537),
                                        (51916901, 14887484297004863186953)])
 def test_published_factors(fragmill, p, factor, profile):
@@ -73,10 +75,6 @@ def test_the_ends_of_a_k_range_count(fragmill):
 def test_bad_usage(fragmill, arguments, words):
     assert words in fragmill("tf", *arguments.split(), status=2).stderr
     assert not list(fragmill.folder.iterdir())
-
-
-def test_sm2_is_refused_by_name(fragmill):
-    assert "gl2" in fragmill("tf", 100043, 1, 40, "--profile", "sm2", status=1).stderr
 
 
 def test_shards_under_gnu_parallel_with_kills(fragmill):

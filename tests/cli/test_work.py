@@ -3,7 +3,6 @@ import json
 import re
 import resource
 import signal
-import subprocess
 import time
 import zlib
 
@@ -11,7 +10,8 @@ import pytest
 
 AID = "0123456789ABCDEF0123456789ABCDEF"
 FACTORS = ["200087", "9604129", "47420383"]
-OTHERS = (b"// a comment\r\n\r\nPRP=1,2,100003,-1\r\n# " + b"x" * 200 + b"\r\n", b"[Worker #2]")
+OTHERS = (b"// a comment\r\n\r\nCert=0,1,2,100003,-1,9\r\n# " + b"x" * 200 + b"\r\n",
+          b"[Worker #2]")
 MIXED_QUEUE = (b"\xef\xbb\xbf" + OTHERS[0] + f"Factor={AID},100043,1,40 // a, b\r\n".encode() +
                b' factor = N/A, M11 , 1, 7,"23"\r\n' + OTHERS[1])
 
@@ -31,17 +31,6 @@ def get(fragmill, name):
 
 def results(fragmill):
     return [json.loads(line) for line in get(fragmill, "results.json.txt").splitlines()]
-
-
-def start(fragmill, *options):
-    return subprocess.Popen([fragmill.build / "fragmill", "work", *options], cwd=fragmill.folder,
-                            env=fragmill.env, stderr=subprocess.PIPE, text=True)
-
-
-def wait_for(run, condition):
-    while not condition():
-        assert run.poll() is None
-        time.sleep(0.002)
 
 
 def signed(text):
@@ -72,24 +61,24 @@ def test_faulty_lines_are_named_and_kept(fragmill):
 
 
 def test_additions_stay_lines_of_their_own(fragmill):
-    put(fragmill, "worktodo.txt", "Test=86243")
-    put(fragmill, "worktodo.add", "Factor=11,1,7\nTest=44497")
+    put(fragmill, "worktodo.txt", "ECM=86243")
+    put(fragmill, "worktodo.add", "Factor=11,1,7\nECM=44497")
     fragmill("work")
-    assert get(fragmill, "worktodo.txt") == "Test=86243\nTest=44497"
+    assert get(fragmill, "worktodo.txt") == "ECM=86243\nECM=44497"
     assert len(results(fragmill)) == 1 and not (fragmill.folder / "worktodo.add").exists()
 
 
 def test_additions_in_utf16_harm_nothing(fragmill):
-    put(fragmill, "worktodo.txt", "Test=86243\n")
+    put(fragmill, "worktodo.txt", "ECM=86243\n")
     put(fragmill, "worktodo.add", "Factor=11,1,7\n".encode("utf-16"))
     assert "worktodo.add holds zero bytes" in fragmill("work", status=2).stderr
-    assert get(fragmill, "worktodo.txt") == "Test=86243\n"
+    assert get(fragmill, "worktodo.txt") == "ECM=86243\n"
     assert (fragmill.folder / "worktodo.add").exists()
 
 
 def test_waiting_for_the_additions_leaves_the_queue_unlocked(fragmill):
     put(fragmill, "worktodo.add.lck", "")
-    run = start(fragmill)
+    run = fragmill.start("work")
     assert "worktodo.add.lck" in run.stderr.readline()
     assert not (fragmill.folder / "worktodo.txt.lck").exists()
     (fragmill.folder / "worktodo.add.lck").unlink()
@@ -100,8 +89,8 @@ def test_waiting_for_the_additions_leaves_the_queue_unlocked(fragmill):
 def test_a_line_edited_during_its_search_is_not_searched_again(fragmill):
     put(fragmill, "worktodo.txt", "Factor=100000007,40,41\n")
     put(fragmill, "results.json.txt.lck", "")
-    run = start(fragmill)
-    wait_for(run, lambda: get(fragmill, "M100000007_40-41_4620.ckp"))
+    run = fragmill.start("work")
+    fragmill.wait_for(run, lambda: get(fragmill, "M100000007_40-41_4620.ckp"))
     put(fragmill, "worktodo.txt", f"Factor={AID},100000007,40,42\n")
     (fragmill.folder / "results.json.txt.lck").unlink()
     run.communicate()
@@ -127,8 +116,8 @@ def test_a_stage_raises_the_lower_level_in_place(fragmill):
     first, last = (2**69 - 1) // 100000007 + 1, (2**70 - 1) // 100000007
     put(fragmill, "M100000007_70-71_4620.ckp",
         signed(f"M100000007 70 71 4620 fragmill1,{first},{last},0,1800000000: 4619 0 0 9 CRC"))
-    run = start(fragmill)
-    wait_for(run, lambda: (fragmill.folder / "M100000007_71-72_4620.ckp.lck").exists())
+    run = fragmill.start("work")
+    fragmill.wait_for(run, lambda: (fragmill.folder / "M100000007_71-72_4620.ckp.lck").exists())
     run.kill()
     run.communicate()
     assert (fragmill.folder / "worktodo.txt").read_bytes() == (
@@ -163,8 +152,8 @@ def test_checkpoints_resume_only_when_sound(fragmill, checkpoint, words):
 def test_ctrl_c_saves_and_another_profile_resumes(fragmill):
     put(fragmill, "worktodo.txt", "Factor=100043,1,44\n")
     path = "M100043_1-44_4620.ckp"
-    run = start(fragmill)
-    wait_for(run, lambda: get(fragmill, path))
+    run = fragmill.start("work")
+    fragmill.wait_for(run, lambda: get(fragmill, path))
     run.send_signal(signal.SIGINT)
     assert "resumes from" in run.communicate()[1] and run.returncode == 130
     assert re.fullmatch(r"M100043 1 44 4620 [^ :]+: \d+ \d+ [\d,]+ \d+ [\dA-F]{8}",
@@ -177,8 +166,8 @@ def test_killed_between_the_result_and_its_line(fragmill):
     """Another program's lock holds it at that very point, and must be respected."""
     put(fragmill, "worktodo.txt", "Factor=100043,1,40\n")
     put(fragmill, "results.json.txt.lck", "")
-    run = start(fragmill)
-    wait_for(run, lambda: ": 4619 " in get(fragmill, CHECKPOINT))
+    run = fragmill.start("work")
+    fragmill.wait_for(run, lambda: ": 4619 " in get(fragmill, CHECKPOINT))
     put(fragmill, "worktodo.txt.lck", "")
     assert not results(fragmill)
     (fragmill.folder / "results.json.txt.lck").unlink()
@@ -198,7 +187,7 @@ def test_kills_at_ever_later_moments(fragmill):
     put(fragmill, "worktodo.txt", "".join(f"Factor={p},1,14\n" for p in exponents))
     put(fragmill, "mfaktc.ini", "CheckpointDelay=0\n")
     for attempt in range(8):
-        run, before = start(fragmill), get(fragmill, "worktodo.txt")
+        run, before = fragmill.start("work"), get(fragmill, "worktodo.txt")
         while run.poll() is None and get(fragmill, "worktodo.txt") == before:
             time.sleep(0.001)
         time.sleep(0.003 * attempt)
@@ -222,7 +211,7 @@ def test_a_full_disk_loses_nothing(fragmill):
 
 def test_two_workers_give_one_result_a_line(fragmill):
     put(fragmill, "worktodo.txt", "Factor=100043,1,40\nFactor=100003,1,40\nFactor=11,1,7\n")
-    for run in [start(fragmill), start(fragmill)]:
+    for run in [fragmill.start("work"), fragmill.start("work")]:
         run.communicate()
         assert run.returncode == 0
     assert sorted(result["exponent"] for result in results(fragmill)) == [11, 100003, 100043]

@@ -1,12 +1,25 @@
-/* Creating, multiplying and destroying, over and over, must leave nothing behind. */
+/* Creating, running and destroying, over and over, must leave nothing behind. */
 #include <epoxy/gl.h>
 #include <malloc.h>
+#include <string.h>
 
 #include "tests/support.h"
 
 enum {
     SIZES = 50
 }; /* more than the store keeps spares for, so textures really come and go */
+
+static size_t cycles_per_kernel = 100; /* compiling is slow; --full-size makes it 1 */
+
+static void run_a_kernel(fm_device *device, const fm_array *a, fm_array *z)
+{
+    fm_kernel *kernel;
+    assert_ok(device, fm_kernel_new(device, &kernel,
+                                    FM_KERNEL(.source = "void fold(int k) { z += a(k); }",
+                                              .inputs = { { "a" } }, .outputs = { "z" })));
+    assert_ok(device, fm_kernel_run(kernel, FM_RUN(.inputs = { a }, .outputs = { z }, .fold = 3)));
+    fm_kernel_destroy(&kernel);
+}
 
 static void run_cycles(fm_device *device, size_t count)
 {
@@ -15,6 +28,8 @@ static void run_cycles(fm_device *device, size_t count)
         fm_array *a = new_matrix(device, side, 3, NULL), *b = new_matrix(device, 3, 4, NULL);
         fm_array *c = new_matrix(device, side, 4, NULL);
         assert_ok(device, fm_matmul(device, a, b, c));
+        if (cycle % cycles_per_kernel == 0)
+            run_a_kernel(device, a, c);
         fm_array_destroy(&a), fm_array_destroy(&b), fm_array_destroy(&c);
     }
 }
@@ -49,8 +64,10 @@ static void ten_thousand_cycles_stay_flat(void **state)
     assert_in_range(heap_bytes(), 0, heap + (2 << 20));
 }
 
-int main(void)
+int main(int count, char **arguments)
 {
+    if (count > 1 && strcmp(arguments[1], "--full-size") == 0)
+        cycles_per_kernel = 1;
     const struct CMUnitTest tests[] = { device_test(ten_thousand_cycles_stay_flat) };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

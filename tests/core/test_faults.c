@@ -15,7 +15,7 @@ static PFNGLSHADERSOURCEPROC real_source;
 
 static struct {
     int draws_until_reset; /* counts down; a reset swallows the draws up to the next wait */
-    bool swallowing, never_draws;
+    bool swallowing, never_draws, floats_are_bytes;
     GLenum pending_error;
     long most_texels;
     const char *sabotage; /* lines to put into every matmul shader */
@@ -46,6 +46,8 @@ static void GLAPIENTRY faulty_allocate(GLenum target, GLint level, GLint stored,
                                        GLsizei height, GLint border, GLenum format, GLenum type,
                                        const void *pixels)
 {
+    if (fault.floats_are_bytes && (stored == GL_RGBA32F || stored == GL_R32F))
+        stored = GL_RGBA8;
     if (fault.most_texels && (long)width * height > fault.most_texels)
         fault.pending_error = GL_OUT_OF_MEMORY;
     else
@@ -55,10 +57,11 @@ static void GLAPIENTRY faulty_allocate(GLenum target, GLint level, GLint stored,
 static void GLAPIENTRY faulty_source(GLuint shader, GLsizei count, const GLchar *const *parts,
                                      const GLint *lengths)
 {
-    assert_int_equal(count, 3);
-    bool sabotaged = fault.sabotage && strstr(parts[2], "earlier");
-    const GLchar *changed[] = { parts[0], parts[1], sabotaged ? fault.sabotage : "", parts[2] };
-    real_source(shader, 4, changed, lengths);
+    assert_int_equal(count, 4);
+    bool sabotaged = fault.sabotage && strstr(parts[3], "earlier");
+    const GLchar *changed[] = { parts[0], parts[1], parts[2], sabotaged ? fault.sabotage : "",
+                                parts[3] };
+    real_source(shader, 5, changed, lengths);
 }
 
 /* The first real calls resolve the pointers, which would undo any earlier replacement. */
@@ -145,8 +148,19 @@ static void a_variant_that_miscomputes_is_passed_over(void **state)
 
 static void a_dummy_shader_never_gives_a_result(void **state)
 {
-    fault.sabotage = "#define fm_fetch(source, at) vec4(0.0, 0.0, 0.0, 1.0)\n";
+    fault.sabotage = "#define fm_fetch(source, at) vec4(0.0, 0.0, 0.0, 1.0)\n"
+                     "#define fm_number(source, at) 0.0\n";
     assert_status(*state, square_ones(*state, 8), FM_E_WRONG_ANSWER);
+}
+
+static void float_targets_that_fail_their_probe_lead_to_rgba8(void **state)
+{
+    (void)state;
+    fault.floats_are_bytes = true;
+    fm_device *device = open_device();
+    assert_int_equal(device->profile, FM_PROFILE_RGBA8);
+    assert_ok(device, square_ones(device, 40));
+    fm_close(&device);
 }
 
 #define fault_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down_device)
@@ -160,6 +174,7 @@ int main(void)
         fault_test(the_drivers_lack_of_memory_shrinks_the_panels),
         fault_test(a_variant_that_miscomputes_is_passed_over),
         fault_test(a_dummy_shader_never_gives_a_result),
+        fault_test(float_targets_that_fail_their_probe_lead_to_rgba8),
     };
     return cmocka_run_group_tests(tests, install_faults, NULL);
 }

@@ -10,7 +10,7 @@ static const char nested_loops[] = "uniform int outer, inner;\n"
                                    "    for (int i = 0; i < outer; i++)\n"
                                    "        for (int j = 0; j < inner; j++)\n"
                                    "            count += 1.0;\n"
-                                   "    gl_FragColor = vec4(count);\n"
+                                   "    FM_WRITE(0, vec4(count));\n"
                                    "}\n";
 
 static fm_status run_once(fm_device *device, const char *text, fm_pass pass, float *result)
@@ -64,8 +64,7 @@ static void a_broken_shader_is_named_and_harmless(void **state)
                            &result),
                   FM_E_SHADER);
     assert_non_null(strstr(fm_last_error(device), "unset"));
-    assert_ok(device,
-              run_once(device, "void main() { gl_FragColor = vec4(-7.5); }", pass, &result));
+    assert_ok(device, run_once(device, "void main() { FM_WRITE(0, vec4(-7.5)); }", pass, &result));
     assert_true(result == -7.5F);
 }
 

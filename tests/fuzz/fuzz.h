@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 #include "io/host_array.h"
 
@@ -19,6 +20,16 @@ static inline FILE *file_holding(const uint8_t *data, size_t size)
 {
     FILE *file = tmpfile();
     require(file && fwrite(data, 1, size, file) == size);
+    rewind(file);
+    return file;
+}
+
+/* As a checkpoint with its checksum put right, or the fuzzer would never get past that. */
+static inline FILE *checkpoint_holding(const uint8_t *data, size_t size)
+{
+    FILE *file = file_holding(data, size - 4);
+    uint32_t crc = (uint32_t)crc32_z(0, data, size - 4);
+    require(fseek(file, 0, SEEK_END) == 0 && fwrite(&crc, 4, 1, file) == 1);
     rewind(file);
     return file;
 }

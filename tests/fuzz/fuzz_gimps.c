@@ -1,11 +1,23 @@
-/* The same bytes as a worktodo.txt, an mfaktc.ini and a checkpoint. */
+/* The same bytes as a worktodo.txt, an mfaktc.ini, a checkpoint and a savefile. */
 #include <string.h>
 #include <zlib.h>
 
-#include "io/mfaktc_ini.h"
-#include "io/tf_checkpoint.h"
-#include "io/worktodo.h"
+#include "io/gimps/mfaktc_ini.h"
+#include "io/gimps/savefile.h"
+#include "io/gimps/tf_checkpoint.h"
+#include "io/gimps/worktodo.h"
 #include "tests/fuzz/fuzz.h"
+
+static void read_as_savefile(FILE *file)
+{
+    fm_test_state state;
+    fm_error error;
+    fm_test_state_init(&state, (fm_test_request){ FM_PM1, 67, 100, 3000 });
+    if (fm_savefile_read(file, &state, &error) == FM_OK)
+        require(mpz_sizeinbase(state.x, 2) <= 67 && (!state.reached || state.reached >= 100));
+    fm_test_state_clear(&state);
+    fclose(file);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -13,12 +25,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     fm_error error;
     require(text != NULL);
     memcpy(text, data, size);
+    if (size >= 4)
+        read_as_savefile(checkpoint_holding(data, size));
 
     for (size_t start = 0; start < size;) {
         fm_assignment line = fm_parse_assignment(text, size, start, &error);
         require(line.end > start && line.end <= size);
         require(line.kind != FM_LINE_FACTOR ||
                 (line.start < line.low_bit_start && line.low_bit_end < line.end));
+        require(line.kind != FM_LINE_TEST || (line.p >= 3 && line.test.b1 <= line.test.b2));
         fm_factors known;
         if (line.kind == FM_LINE_FACTOR)
             fm_list_known_factors(text, &line, &known);

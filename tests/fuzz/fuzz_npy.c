@@ -9,12 +9,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     fm_host_array array, again = { 0 };
     fm_error error = { "" };
     FILE *file = file_holding(data, size), *copy = file_holding(data, 0);
-    fm_status status = fm_npy_read(file, &array, &error);
+    const fm_working_type working = { (fm_type)(size % 3), "--type " };
+    fm_status status = fm_npy_read(file, working, &array, &error);
     check_outcome(status, &array, &error);
     if (status == FM_OK) {
         fm_npy_write(copy, &array);
         rewind(copy);
-        require(fm_npy_read(copy, &again, &error) == FM_OK && again.ndim == array.ndim &&
+        require(fm_npy_read(copy, working, &again, &error) == FM_OK && again.ndim == array.ndim &&
                 memcmp(again.shape, array.shape, sizeof array.shape) == 0 &&
                 memcmp(again.values, array.values, array.count * sizeof(float)) == 0);
     }

@@ -1,7 +1,7 @@
 /* The first byte picks the options. Whatever is read must survive being written and read again. */
 #include <math.h>
 
-#include "io/text.h"
+#include "io/text/text.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_round_trip(const fm_host_array *array, FILE *copy)
@@ -13,7 +13,8 @@ static void check_round_trip(const fm_host_array *array, FILE *copy)
     require(fm_text_read(copy, (fm_text_options){ 0 }, &again, &error) == FM_OK &&
             again.count == array->count && again.shape[1] == array->shape[1]);
     for (size_t i = 0; i < array->count; i++)
-        require(again.values[i] == array->values[i] || isnan(array->values[i]));
+        require(fm_load_element(&again, i) == fm_load_element(array, i) ||
+                isnan(fm_load_element(array, i)));
     fm_host_array_free(&again);
 }
 

@@ -13,7 +13,20 @@ def seeds(name):
         return [samples["GOOD"], *samples["BAD"].values()]
     if name == "fuzz_gimps":
         samples = runpy.run_path(READER_TESTS.parent / "cli/test_work.py")
-        return [samples["MIXED_QUEUE"], samples["CHECKPOINT_V1"].encode(), b"Stages=0\nV5UserID=a"]
+        return [samples["MIXED_QUEUE"], samples["CHECKPOINT_V1"].encode(), b"Stages=0\nV5UserID=a",
+                b"B1=9,B2=99;Pfactor=N/A,1,2,67,-1,60,1.3\nTest=0,107\nPRP=1,2,11,-1,\"23\"",
+                (READER_TESTS.parent / "samples/savefile-1/M67_100.pm1").read_bytes()]
+    project = READER_TESTS.parent.parent
+    if name == "fuzz_kernel":
+        samples = runpy.run_path(project / "tests/cli/test_run_errors.py")
+        return [*(text.encode() for text, _, _ in samples["REFUSALS"]),
+                *(path.read_bytes() for path in project.glob("examples/*.glsl"))]
+    if name == "fuzz_lbm":
+        return [path.read_bytes() for pattern in ("examples/*.json", "tests/samples/lbm-*/*")
+                for path in project.glob(pattern)]
+    if name == "fuzz_particles":
+        return [path.read_bytes() for job in ("nbody", "pic")
+                for path in project.glob(f"tests/samples/{job}-*/*")]
     samples = runpy.run_path(READER_TESTS / "test_text.py")
     return [b"\0" + text.encode() for text in (*samples["FORMS"].values(), *samples["BAD"])]
 

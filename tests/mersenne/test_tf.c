@@ -1,14 +1,15 @@
 /* The shaders against GMP, the sieve against division, and a device that goes wrong midway. */
 #include <epoxy/gl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "mersenne/tf_search.h"
+#include "mersenne/tf/search.h"
 #include "tests/support.h"
 
 enum {
     CANDIDATES = 48,
-    PIECES = 6
+    LONGEST_RESIDUE = 108 /* bits */
 };
 static uint64_t seed = 3;
 
@@ -18,23 +19,15 @@ static uint64_t random_below(uint64_t limit)
     return (high << 32 | fm_random(&seed)) % limit;
 }
 
-static void read_residues(fm_tf_kernel *kernel, mpz_t *residues, size_t count)
-{
-    for (int piece = PIECES - 1; piece >= 0; piece--) {
-        assert_ok(kernel->device, fm_tf_show_piece(kernel, piece));
-        for (size_t i = 0; i < count; i++) {
-            mpz_mul_2exp(residues[i], residues[i], FM_TF_PIECE_BITS);
-            mpz_add_ui(residues[i], residues[i], (unsigned long)kernel->results[i]);
-        }
-    }
-}
+static bool only_columns; /* or else only the other variants */
 
 static bool begin(fm_tf_kernel *kernel, fm_device *device, int variant, uint32_t p, int bits)
 {
-    fm_status status = fm_tf_kernel_begin(kernel, device, variant, p, bits);
-    if (variant == FM_TF_WIDE && !device->caps.int64)
+    if (fm_tf_works_in_columns(variant) != only_columns ||
+        (variant == FM_TF_WIDE && !device->caps.int64) ||
+        (variant == FM_TF_HALVES && !device->caps.float_textures))
         return false;
-    assert_ok(device, status);
+    assert_ok(device, fm_tf_kernel_begin(kernel, device, variant, p, bits));
     return true;
 }
 
@@ -59,7 +52,7 @@ static void check_level(fm_device *device, int variant, uint32_t p, int bits)
     for (int i = 0; i < CANDIDATES; i++)
         mpz_init(residues[i]);
     assert_ok(device, fm_tf_load(&kernel, &chunk, 0));
-    read_residues(&kernel, residues, CANDIDATES);
+    assert_ok(device, fm_tf_find_residues(&kernel, residues, CANDIDATES));
     for (int i = 0; i < CANDIDATES; i++) {
         fm_tf_candidate(q, p, chunk.first_k + (uint64_t)offsets[i] * FM_CLASSES);
         mpz_set_ui(product, 2);
@@ -82,45 +75,93 @@ static void whole_residues_match_gmp_at_every_bit_level(void **state)
     for (int variant = 0; variant < FM_TF_VARIANT_COUNT; variant++)
         for (int bits = 3; bits <= FM_HIGHEST_BIT; bits++)
             for (size_t i = 0; i < FM_COUNT(exponents); i++)
-                check_level(*state, variant, exponents[i], bits);
+                if (!only_columns || (size_t)bits % 3 == i % 3) /* each takes hundreds of passes */
+                    check_level(*state, variant, exponents[i], bits);
     assert_ok(*state, fm_device_leave(*state, FM_OK));
 }
 
-/* One doubling step on the largest q that the limbs allow and the largest x, whose limbs are all
- * ones or nearly so. Their neighbours vary the multiples of q that get added. */
-static void check_extremes(fm_tf_kernel *kernel, unsigned long less)
+/* One doubling step on q = (the largest that the limbs allow) - q_less and x = (its bound) -
+ * x_less, whose limbs are all ones or nearly so. Returns how full the second limb of the added
+ * multiple of q is.
+ */
+static double check_extremes(fm_tf_kernel *kernel, unsigned long q_less, unsigned long x_less)
 {
-    mp_bitcnt_t bits = (mp_bitcnt_t)kernel->limbs * (mp_bitcnt_t)kernel->limb_bits;
+    mp_bitcnt_t limb_bits = (mp_bitcnt_t)kernel->power.limb_bits;
+    mp_bitcnt_t bits = (mp_bitcnt_t)kernel->power.limbs * limb_bits;
     float offsets[1 + FM_TF_PADDING] = { 0 };
-    mpz_t q, x, zero, got, expected;
-    mpz_inits(q, x, zero, got, expected, NULL);
-    mpz_setbit(q, FM_MIN(bits - 3, (mp_bitcnt_t)PIECES * FM_TF_PIECE_BITS));
-    mpz_sub_ui(q, q, 1 + less / 4 * 2);
-    mpz_mul_2exp(x, q, 1);
-    mpz_sub_ui(x, x, 1 + less % 4);
+    fm_chunk chunk = { 1, 1, offsets, 1 };
+    mpz_t q, x, zero, got[4], square, multiple;
+    mpz_inits(q, x, zero, got[0], got[1], got[2], got[3], square, multiple, NULL);
+    mpz_setbit(q, (mp_bitcnt_t)FM_MIN(kernel->bits, LONGEST_RESIDUE));
+    mpz_sub_ui(q, q, q_less);
+    mpz_mul_2exp(x, q, only_columns ? 2 : 1);
+    mpz_sub_ui(x, x, x_less);
 
-    kernel->steps = 1;
-    kernel->doublings[0] = 0.5F;
-    assert_ok(kernel->device, fm_tf_load(kernel, &(fm_chunk){ 1, 1, offsets, 1 }, 0));
-    assert_ok(kernel->device, fm_tf_set_numbers(kernel, q, zero, x));
-    read_residues(kernel, &got, 1);
-    assert_true(mpz_cmp(got, q) < 0);
-    mpz_mul(expected, x, x);
-    mpz_mul_2exp(expected, expected, 1);
-    mpz_mul_2exp(got, got, bits);
-    assert_true(mpz_congruent_p(got, expected, q));
-    mpz_clears(q, x, zero, got, expected, NULL);
+    kernel->power.steps = 1;
+    kernel->power.doublings = 1U << 31;
+    assert_ok(kernel->device, fm_tf_load(kernel, &chunk, 0));
+    fm_tf_set_numbers(kernel, q, zero, x);
+    assert_ok(kernel->device, fm_tf_find_residues(kernel, got, 4));
+    assert_true(mpz_cmp(*got, q) < 0);
+    mpz_mul(square, x, x);
+    mpz_mul_2exp(square, square, 1);
+    mpz_mul_2exp(*got, *got, bits);
+    assert_true(mpz_congruent_p(*got, square, q));
+
+    /* Columns double at the end, and power.glsl at the start. */
+    mpz_sub(multiple, *got, square);
+    mpz_divexact(multiple, multiple, q);
+    mpz_fdiv_q_2exp(multiple, multiple, only_columns);
+    mpz_fdiv_r_2exp(multiple, multiple, 2 * limb_bits);
+    double fullness = ldexp(mpz_get_d(multiple), -2 * kernel->power.limb_bits);
+    mpz_clears(q, x, zero, got[0], got[1], got[2], got[3], square, multiple, NULL);
+    return fullness;
 }
 
+/* Where q_less divides BASE - 1, the multiple's limbs repeat, so one x fills them all at once. */
 static void the_largest_operands_are_exact(void **state)
 {
+    static const unsigned long repeating[] = { [FM_TF_WIDE] = 99,
+                                               [FM_TF_FLOAT] = 73,
+                                               [FM_TF_HALVES] = 127,
+                                               [FM_TF_BYTES] = 31,
+                                               [FM_TF_PAIRS] = 63 };
     fm_tf_kernel kernel;
     assert_ok(*state, fm_device_enter(*state));
     for (int variant = 0; variant < FM_TF_VARIANT_COUNT; variant++) {
         for (int bits = 6; bits <= FM_HIGHEST_BIT + 1 && begin(&kernel, *state, variant, 3, bits);
              bits += 9) {
             for (unsigned long less = 0; less < 16; less++)
-                check_extremes(&kernel, less);
+                check_extremes(&kernel, 1 + less / 4 * 2, 1 + less % 4);
+            double fullest = 0;
+            bool is_short = kernel.power.limbs <= 2 || kernel.bits < 12;
+            for (unsigned long less = 1; !is_short && less <= repeating[variant] / 2; less++)
+                fullest = fmax(fullest, check_extremes(&kernel, repeating[variant], less));
+            assert_true(is_short || fullest > (only_columns ? 0.85 : 0.95));
+            fm_tf_kernel_end(&kernel);
+        }
+    }
+    assert_ok(*state, fm_device_leave(*state, FM_OK));
+}
+
+/* The table in glsl/tf/columns.glsl, worked out again from its formulas. */
+static void columns_stay_within_their_bounds(void **state)
+{
+    fm_tf_kernel kernel;
+    assert_ok(*state, fm_device_enter(*state));
+    for (int variant = FM_TF_HALVES; variant < FM_TF_VARIANT_COUNT; variant++) {
+        for (int bits = 3; bits <= FM_HIGHEST_BIT + 1 && begin(&kernel, *state, variant, 3, bits);
+             bits++) {
+            int base = 1 << kernel.power.limb_bits, thin = base, fat = base, column = 0;
+            for (int round = 0; round < 99 && fat < 4096; round++) {
+                column = kernel.columns.terms * thin * thin + fat + base - 1;
+                fat = base - 1 + column / base;
+                thin = base - 1 + (fat + base - 1) / base;
+            }
+            assert_in_range(column, 1, 1 << (variant == FM_TF_HALVES ? 17 : 16));
+            assert_in_range(fat, 1, variant == FM_TF_HALVES ? 2048 : 255);
+            assert_true(2 * fat < base * (base - 1) && 4 * thin < 5 * (base - 1));
+            assert_true(kernel.bits >= bits && kernel.power.limbs <= FM_TF_MOST_LIMBS);
             fm_tf_kernel_end(&kernel);
         }
     }
@@ -213,18 +254,23 @@ static enum {
     IGNORES_MATCHES,
     FAULT_COUNT
 } fault, coming_fault;
-static PFNGLUNIFORM1IPROC real_integer;
+static PFNGLUNIFORM1IVPROC real_integer;
 static PFNGLUNIFORM2FVPROC real_pair;
 static PFNGLSCISSORPROC real_scissor;
 
-static void GLAPIENTRY faulty_integer(GLint location, GLint value)
+static void GLAPIENTRY faulty_integer(GLint location, GLsizei count, const GLint *values)
 {
-    real_integer(location, value - (fault == MISCOUNTS && value > 4));
+    real_integer(location, count,
+                 fault == MISCOUNTS && count == 1 && *values > 4 ? &(GLint){ *values - 1 }
+                                                                 : values);
 }
 
 static void GLAPIENTRY faulty_pair(GLint location, GLsizei count, const GLfloat *value)
 {
+    static const GLfloat wrong_limb[] = { 0, 2.5F / 32 };
     bool is_wanted = value[0] == 1 && value[1] > 1;
+    if (only_columns && fault == MISCOUNTS && value[0] == 0 && value[1] == 1.5F / 32)
+        value = wrong_limb;
     real_pair(location, count,
               fault == IGNORES_MATCHES && is_wanted ? (GLfloat[]){ -1, -1 } : value);
 }
@@ -239,19 +285,22 @@ static void GLAPIENTRY faulty_scissor(GLint x, GLint y, GLsizei width, GLsizei h
 static fm_status break_down_midway(void *user, bool *enough)
 {
     const fm_tf_state *state = user;
-    *enough = false;
+    *enough = state->position.class > 1100;
     fault = state->position.class >= 1000 ? coming_fault : SOUND;
     return FM_OK;
 }
 
 static void a_device_that_goes_wrong_is_caught_within_a_class(void **state)
 {
-    real_integer = epoxy_glUniform1i, epoxy_glUniform1i = faulty_integer;
+    real_integer = epoxy_glUniform1iv, epoxy_glUniform1iv = faulty_integer;
     real_pair = epoxy_glUniform2fv, epoxy_glUniform2fv = faulty_pair;
     real_scissor = epoxy_glScissor, epoxy_glScissor = faulty_scissor;
-    for (coming_fault = SOUND; coming_fault < FAULT_COUNT; coming_fault++) {
+    /* With columns it is the host that looks for matches. */
+    for (coming_fault = SOUND; coming_fault < (only_columns ? IGNORES_MATCHES : FAULT_COUNT);
+         coming_fault++) {
         fm_tf_state progress = { .range = { 100000007, (uint64_t)1 << 40,
-                                            ((uint64_t)1 << 40) + 3000000 } };
+                                            ((uint64_t)1 << 40) + 3000000 },
+                                 .position.class = 950 };
         fm_tf_search search = { .state = &progress,
                                 .after_chunk = break_down_midway,
                                 .user = &progress };
@@ -263,15 +312,21 @@ static void a_device_that_goes_wrong_is_caught_within_a_class(void **state)
     }
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-    const struct CMUnitTest tests[] = {
+    only_columns = argc > 1 && strcmp(argv[1], "--columns") == 0;
+    const struct CMUnitTest on_device[] = {
         device_test(whole_residues_match_gmp_at_every_bit_level),
         device_test(the_largest_operands_are_exact),
+        device_test(a_device_that_goes_wrong_is_caught_within_a_class),
+    };
+    const struct CMUnitTest of_columns[] = { device_test(columns_stay_within_their_bounds) };
+    const struct CMUnitTest on_host[] = {
         cmocka_unit_test(the_sieve_agrees_with_division),
         cmocka_unit_test(the_feed_gives_every_candidate_once),
         cmocka_unit_test(credit_matches_gimps),
-        device_test(a_device_that_goes_wrong_is_caught_within_a_class),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(on_device, NULL, NULL) +
+           (only_columns ? cmocka_run_group_tests(of_columns, NULL, NULL)
+                         : cmocka_run_group_tests(on_host, NULL, NULL));
 }

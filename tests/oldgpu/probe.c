@@ -60,6 +60,8 @@ static int attach(GLuint program, GLenum stage, const char *fragment_path)
     glAttachShader(program, shader);
     glDeleteShader(shader);
     int targets = strstr(source, "gl_FragData[7]") ? 8 : strstr(source, "gl_FragData[3]") ? 4 : 1;
+    if (strstr(source, "#define FM_PACKED 1"))
+        targets = 1;
     free(source);
     return targets;
 }

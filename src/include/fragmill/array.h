@@ -1,4 +1,4 @@
-/* Arrays of float32 that live on a device. */
+/* Arrays that live on a device. */
 #ifndef FRAGMILL_ARRAY_H
 #define FRAGMILL_ARRAY_H
 
@@ -6,11 +6,19 @@
 
 typedef struct fm_array fm_array;
 
+/* The integer types need profile gl3. */
+typedef enum fm_type {
+    FM_FLOAT32,
+    FM_INT32,
+    FM_UINT32
+} fm_type;
+
 typedef struct fm_array_desc {
     size_t size;     /* sizeof (fm_array_desc) */
     int ndim;        /* 1 to 3 */
     size_t shape[3]; /* in NumPy's order: the last axis is the fastest */
     fm_span data;    /* the elements in C order; without it, zeros */
+    fm_type type;
 } fm_array_desc;
 
 #define FM_ARRAY(...) (&(const fm_array_desc){ .size = sizeof(fm_array_desc), __VA_ARGS__ })

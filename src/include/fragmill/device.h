@@ -11,7 +11,8 @@ typedef enum fm_profile {
     FM_PROFILE_BEST, /* FRAGMILL_PROFILE if set, else the best that the device has */
     FM_PROFILE_GL3,
     FM_PROFILE_GL2,
-    FM_PROFILE_SM2
+    FM_PROFILE_SM2,
+    FM_PROFILE_RGBA8
 } fm_profile;
 
 /* Zero means the default in every field but `size`. */
@@ -48,6 +49,13 @@ typedef struct fm_device_info {
 } fm_device_info;
 
 FM_API fm_status fm_get_info(const fm_device *device, fm_device_info *info);
+
+/* Between these two, the device's context stays current on this thread, and a call may return
+ * before its draws are done. That makes small calls much cheaper. A failure may then show in a
+ * later call, at the latest in fm_end or when anything is read. Make no OpenGL calls of your own
+ * meanwhile. */
+FM_API fm_status fm_begin(fm_device *device);
+FM_API fm_status fm_end(fm_device *device);
 
 /* Called about 20 times a second during long calls, with the caller's own OpenGL context current.
  * `done` runs from 0 to `total` in each task. Return nonzero to cancel. */

@@ -13,6 +13,10 @@
 #include <fragmill/array.h>
 #include <fragmill/base.h>
 #include <fragmill/device.h>
+#include <fragmill/fft.h>
+#include <fragmill/kernel.h>
+#include <fragmill/lbm.h>
 #include <fragmill/matmul.h>
+#include <fragmill/primitives.h>
 
 #endif

@@ -3,11 +3,13 @@
 #include <stdlib.h>
 
 #include "ops/matmul/product.h"
+#include "ops/matmul/refold.h"
 
 /* Past the largest, a panel of B would outgrow a GPU's cache. The smallest is one turn of any loop,
  * twice over. */
 enum {
     LARGEST_SIDE = 4096,
+    CACHED_SIDE = 512,
     SMALLEST_SIDE = 32
 };
 
@@ -29,27 +31,39 @@ static range range_within(size_t first, int most, size_t end)
     return (range){ first, (int)FM_MIN((size_t)most, end - first) };
 }
 
-/* A host operand goes through `upload`, which its first panel, the largest, allocates. */
+static fm_place locate(const fm_array *plain, range rows, range columns)
+{
+    size_t side = (size_t)plain->layout.side;
+    return (fm_place){ &plain->tiles[rows.first / side], (int)columns.first,
+                       (int)(rows.first % side) };
+}
+
+/* Any operand but a plain array goes through `upload`, which its first panel, the largest,
+ * allocates. */
 static fm_status find_panel(fm_device *device, const fm_operand *operand, range lines, range terms,
                             fm_texture *upload, fm_panel *panel)
 {
     range rows = operand->terms_along_rows ? lines : terms;
     range columns = operand->terms_along_rows ? terms : lines;
     *panel = (fm_panel){ { upload, 0, 0 }, operand->terms_along_rows };
-    if (operand->array) {
-        panel->start = fm_array_locate(operand->array, rows.first, columns.first);
+    if (operand->array && fm_is_plain(&operand->array->layout)) {
+        panel->start = locate(operand->array, rows, columns);
         return FM_OK;
     }
     if (!upload->id)
         FM_TRY(fm_texture_new(device, upload, columns.count, rows.count, 1));
-    return fm_texture_write(device, upload, (fm_rect){ 0, 0, columns.count, rows.count },
-                            operand->host + rows.first * operand->stride + columns.first,
+    fm_rect area = { 0, 0, columns.count, rows.count };
+    if (operand->array)
+        return fm_unfold_block(operand->array, rows.first, columns.first, upload, area);
+    return fm_texture_write(device, upload, area,
+                            (const float *)operand->host + rows.first * operand->stride +
+                                columns.first,
                             operand->stride);
 }
 
 static float *block_of_c(const fm_gemm *gemm, range rows, range columns)
 {
-    return gemm->c_host + rows.first * gemm->c_stride + columns.first;
+    return (float *)gemm->c_host + rows.first * gemm->c_stride + columns.first;
 }
 
 /* `product` may be that block of C itself. */
@@ -60,8 +74,8 @@ static void combine(const fm_gemm *gemm, const float *product, size_t stride, ra
     for (size_t row = 0; row < (size_t)rows.count; row++) {
         for (size_t column = 0; column < (size_t)columns.count; column++) {
             float *element = &c[row * gemm->c_stride + column];
-            float scaled = gemm->alpha * product[row * stride + column];
-            *element = gemm->beta == 0 ? scaled : scaled + gemm->beta * *element;
+            float scaled = (float)gemm->alpha * product[row * stride + column];
+            *element = gemm->beta == 0 ? scaled : scaled + (float)gemm->beta * *element;
         }
     }
 }
@@ -75,7 +89,7 @@ static fm_status read_block(const run *work, const fm_texture *result, range row
     size_t stride = in_place ? gemm->c_stride : (size_t)columns.count;
     float *staging = in_place ? NULL : malloc((size_t)rows.count * stride * sizeof *staging);
     if (!in_place && !staging)
-        return FM_FAIL(&work->device->error, FM_E_HOST_MEMORY, "out of memory");
+        return FM_OUT_OF_MEMORY(&work->device->error);
     float *product = in_place ? block_of_c(gemm, rows, columns) : staging;
     fm_status status = fm_texture_read(work->device, result, fm_whole(result), product, stride);
     if (status == FM_OK && !(in_place && gemm->alpha == 1))
@@ -84,13 +98,16 @@ static fm_status read_block(const run *work, const fm_texture *result, range row
     return status;
 }
 
-static fm_status store_on_host(const run *work, fm_product *product, range rows, range columns)
+static fm_status store_by_way_of_a_texture(const run *work, fm_product *product, range rows,
+                                           range columns)
 {
     fm_texture result;
     FM_TRY(fm_texture_new(work->device, &result, columns.count, rows.count, 1));
     fm_status status = fm_product_store(product, (fm_place){ &result, 0, 0 });
     if (status == FM_OK)
-        status = read_block(work, &result, rows, columns);
+        status = work->gemm->c_array
+                     ? fm_fold_block(work->gemm->c_array, rows.first, columns.first, &result)
+                     : read_block(work, &result, rows, columns);
     fm_texture_free(work->device, &result);
     return status;
 }
@@ -113,9 +130,11 @@ static fm_status sum_block(const run *work, fm_product *product, fm_texture uplo
         FM_TRY(find_panel(work->device, &gemm->b, columns, terms, &uploads[1], &b));
         FM_TRY(fm_product_add(product, a, b, terms.count));
     }
+    FM_TRY(gemm->c_array && fm_is_plain(&gemm->c_array->layout)
+               ? fm_product_store(product, locate(gemm->c_array, rows, columns))
+               : store_by_way_of_a_texture(work, product, rows, columns));
     if (!gemm->c_array)
-        return store_on_host(work, product, rows, columns);
-    FM_TRY(fm_product_store(product, fm_array_locate(gemm->c_array, rows.first, columns.first)));
+        return FM_OK;
     /* If these draws ran out of memory, it is this block that must be tried again, not the next. */
     return fm_batch_finish(work->device);
 }
@@ -156,7 +175,9 @@ static fm_status multiply_square(run *work, size_t row, size_t column, int side)
 
 fm_status fm_gemm_run(fm_device *device, const fm_gemm *gemm, int variant)
 {
-    int side = FM_MIN(LARGEST_SIDE, fm_tile_side(device));
+    /* With no loops the sums are read and written every few terms, so a CPU should cache them. */
+    bool cached = device->software && !device->caps.loop_limit;
+    int side = FM_MIN(cached ? CACHED_SIDE : LARGEST_SIDE, fm_tile_side(device));
     run work = { .device = device, .gemm = gemm, .side = side };
     FM_TRY(fm_plan_variant(device, variant, &work.plan));
     for (size_t row = 0; row < gemm->rows; row += (size_t)side)

@@ -7,7 +7,7 @@
 /* A row-major matrix, on the device or else in host memory. */
 typedef struct fm_operand {
     const fm_array *array;
-    const float *host;
+    const void *host;
     size_t stride;
     bool terms_along_rows; /* true for a plain A, and for a transposed B */
 } fm_operand;
@@ -17,9 +17,11 @@ typedef struct fm_gemm {
     size_t rows, columns, terms;
     fm_operand a, b;
     fm_array *c_array;
-    float *c_host;
+    void *c_host;
     size_t c_stride;
-    float alpha, beta;
+    double alpha, beta;
+    bool extended;   /* the host has doubles, not floats */
+    bool transposed; /* the caller knows these rows as columns */
 } fm_gemm;
 
 static inline double fm_gemm_flops(const fm_gemm *gemm)

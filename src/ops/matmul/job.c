@@ -3,6 +3,9 @@
 #include <stdlib.h>
 
 #include "compat/os.h"
+#include "core/extended.h"
+#include "ops/matmul/extended.h"
+#include "ops/matmul/refold.h"
 #include "ops/matmul/variants.h"
 
 static const char *variant_name(int variant)
@@ -27,12 +30,12 @@ static void fill_with_small_numbers(float *values, size_t count)
 
 static fm_status compare(fm_device *device, const fm_gemm *gemm, int variant)
 {
+    const float *a = gemm->a.host, *b = gemm->b.host, *c = gemm->c_host;
     for (size_t row = 0; row < gemm->rows; row++) {
         for (size_t column = 0; column < gemm->columns; column++) {
-            float expected = 0, got = gemm->c_host[row * gemm->c_stride + column];
+            float expected = 0, got = c[row * gemm->c_stride + column];
             for (size_t k = 0; k < gemm->terms; k++)
-                expected += gemm->a.host[row * gemm->a.stride + k] *
-                            gemm->b.host[k * gemm->b.stride + column];
+                expected += a[row * gemm->a.stride + k] * b[k * gemm->b.stride + column];
             if (got != expected)
                 return FM_FAIL(&device->error, FM_E_WRONG_ANSWER,
                                "matmul variant '%s' gave %g where the answer is %g",
@@ -47,6 +50,8 @@ static fm_status check(fm_device *device, int variant)
 {
     fm_plan plan;
     FM_TRY(fm_plan_variant(device, variant, &plan));
+    for (int unfold = 0; unfold < 2 && device->compile_only; unfold++)
+        FM_TRY(fm_refold_compile(device, unfold, &(fm_program *){ NULL }));
     if (device->compile_only)
         return FM_OK;
 
@@ -54,7 +59,7 @@ static fm_status check(fm_device *device, int variant)
     size_t inputs = (KNOWN_ROWS + KNOWN_COLUMNS) * terms;
     float c[KNOWN_ROWS * KNOWN_COLUMNS], *values = malloc(inputs * sizeof *values);
     if (!values)
-        return FM_FAIL(&device->error, FM_E_HOST_MEMORY, "out of memory");
+        return FM_OUT_OF_MEMORY(&device->error);
     fill_with_small_numbers(values, inputs);
     fm_gemm gemm = { .rows = KNOWN_ROWS,
                      .columns = KNOWN_COLUMNS,
@@ -122,6 +127,11 @@ const fm_job fm_matmul_job = {
     .first_rung_work = 2.0 * FIRST_RUNG_SIDE * FIRST_RUNG_SIDE * FIRST_RUNG_SIDE,
 };
 
+const fm_job *fm_gemm_job(const fm_gemm *gemm)
+{
+    return gemm->extended ? &fm_extended_matmul_job : &fm_matmul_job;
+}
+
 fm_status fm_matmul_choose(fm_device *device, const fm_gemm *gemm, int *variant)
 {
     /* A strip is one draw, and a narrow one cannot keep a GPU busy. */
@@ -129,15 +139,18 @@ fm_status fm_matmul_choose(fm_device *device, const fm_gemm *gemm, int *variant)
         NARROWEST_STRIP = 1024
     };
     size_t width = FM_MIN(gemm->columns, (size_t)device->caps.max_texture);
-    return fm_choose_variant(device, &fm_matmul_job, fm_gemm_flops(gemm),
-                             width < NARROWEST_STRIP ? 1U << FM_STRIP : 0, variant);
+    if (gemm->extended)
+        FM_TRY(fm_check_extended(device, false));
+    return fm_choose_variant(device, fm_gemm_job(gemm), fm_gemm_flops(gemm),
+                             !gemm->extended && width < NARROWEST_STRIP ? 1U << FM_STRIP : 0,
+                             variant);
 }
 
 fm_status fm_matmul_prepare(fm_device *device, const char *forced, const fm_gemm *gemm,
                             int *variant)
 {
     FM_TRY(fm_device_enter(device));
-    fm_status status = fm_force_variant(device, &fm_matmul_job, forced);
+    fm_status status = fm_force_variant(device, fm_gemm_job(gemm), forced);
     return fm_device_leave(device,
                            status == FM_OK ? fm_matmul_choose(device, gemm, variant) : status);
 }

@@ -7,7 +7,8 @@
 
 extern const fm_job fm_matmul_job;
 
-/* Only the sizes in `gemm` matter. */
+/* Only the sizes and the precision in `gemm` matter. */
+const fm_job *fm_gemm_job(const fm_gemm *gemm);
 fm_status fm_matmul_choose(fm_device *device, const fm_gemm *gemm, int *variant);
 
 /* The same as a call of its own, which first forces a variant by name or, with NULL, none. */

@@ -1,7 +1,9 @@
-/* fm_sgemm and fm_matmul: checking the arguments, and the cases with nothing to multiply. */
+/* fm_sgemm, fm_dgemm and fm_matmul: checking the arguments, and the cases with nothing to multiply.
+ */
 #include <fragmill/matmul.h>
 #include <math.h>
 
+#include "ops/matmul/extended.h"
 #include "ops/matmul/job.h"
 
 /* A chip with a short exponent saturates or gives zero where float32 would not. */
@@ -28,30 +30,30 @@ static fm_status multiply(fm_device *device, const fm_gemm *gemm)
     int variant;
     FM_TRY(fm_matmul_choose(device, gemm, &variant));
     fm_progress_start(device, "matmul", fm_gemm_flops(gemm));
-    return fm_gemm_run(device, gemm, variant);
+    return (gemm->extended ? fm_extended_gemm_run : fm_gemm_run)(device, gemm, variant);
 }
 
-/* One of fm_sgemm's matrices, as it lies in memory. */
+/* One of a BLAS call's matrices, as it lies in memory. */
 typedef struct stored {
     const char *name, *stride_name;
-    const float *values;
+    const void *values;
     int runs, run_length, stride; /* a run is a row, or in column-major order a column */
 } stored;
 
-static stored stored_as(const char *name, const char *stride_name, const float *values, int rows,
+static stored stored_as(const char *name, const char *stride_name, const void *values, int rows,
                         int columns, int stride, bool by_rows)
 {
     return (stored){ name,  stride_name, values, by_rows ? rows : columns, by_rows ? columns : rows,
                      stride };
 }
 
-static fm_status check_stored(fm_device *device, stored matrix, bool needed)
+static fm_status check_stored(fm_device *device, const char *call, stored matrix, bool needed)
 {
     if (matrix.stride < matrix.run_length || matrix.stride < 0)
-        return FM_FAIL(&device->error, FM_E_ARGUMENT, "fm_sgemm: %s is %d, and must be %d or more",
+        return FM_FAIL(&device->error, FM_E_ARGUMENT, "%s: %s is %d, and must be %d or more", call,
                        matrix.stride_name, matrix.stride, matrix.run_length);
     if (needed && !matrix.values)
-        return FM_FAIL(&device->error, FM_E_ARGUMENT, "fm_sgemm: %s is NULL", matrix.name);
+        return FM_FAIL(&device->error, FM_E_ARGUMENT, "%s: %s is NULL", call, matrix.name);
     return FM_OK;
 }
 
@@ -59,7 +61,7 @@ static fm_status find_largest(fm_device *device, stored matrix, float *largest)
 {
     *largest = 0;
     for (size_t run = 0; run < (size_t)matrix.runs; run++)
-        FM_TRY(fm_check_range(device, matrix.values + run * (size_t)matrix.stride,
+        FM_TRY(fm_check_range(device, (const float *)matrix.values + run * (size_t)matrix.stride,
                               (size_t)matrix.run_length, largest));
     return FM_OK;
 }
@@ -67,9 +69,14 @@ static fm_status find_largest(fm_device *device, stored matrix, float *largest)
 static void scale(const fm_gemm *gemm)
 {
     for (size_t row = 0; row < gemm->rows; row++) {
-        float *c = gemm->c_host + row * gemm->c_stride;
-        for (size_t column = 0; column < gemm->columns; column++)
-            c[column] = gemm->beta == 0 ? 0 : gemm->beta * c[column];
+        for (size_t i = row * gemm->c_stride, end = i + gemm->columns; i < end; i++) {
+            double *wide = gemm->c_host;
+            float *narrow = gemm->c_host;
+            if (gemm->extended)
+                wide[i] = gemm->beta == 0 ? 0 : gemm->beta * wide[i];
+            else
+                narrow[i] = gemm->beta == 0 ? 0 : (float)gemm->beta * narrow[i];
+        }
     }
 }
 
@@ -78,17 +85,19 @@ static bool is_transpose_flag(int flag)
     return flag == FM_NO_TRANS || flag == FM_TRANS || flag == FM_CONJ_TRANS;
 }
 
-static fm_status sgemm(fm_device *device, int layout, int trans_a, int trans_b, int m, int n, int k,
-                       float alpha, const float *a, int lda, const float *b, int ldb, float beta,
-                       float *c, int ldc)
+static fm_status blas_gemm(fm_device *device, bool extended, int layout, int trans_a, int trans_b,
+                           int m, int n, int k, double alpha, const void *a, int lda, const void *b,
+                           int ldb, double beta, void *c, int ldc)
 {
+    const char *call = extended ? "fm_dgemm" : "fm_sgemm";
     if ((layout != FM_ROW_MAJOR && layout != FM_COL_MAJOR) || !is_transpose_flag(trans_a) ||
         !is_transpose_flag(trans_b))
         return FM_FAIL(&device->error, FM_E_ARGUMENT,
-                       "fm_sgemm: the layout is FM_ROW_MAJOR or FM_COL_MAJOR, and each transpose "
-                       "FM_NO_TRANS or FM_TRANS");
+                       "%s: the layout is FM_ROW_MAJOR or FM_COL_MAJOR, and each transpose "
+                       "FM_NO_TRANS or FM_TRANS",
+                       call);
     if (m < 0 || n < 0 || k < 0)
-        return FM_FAIL(&device->error, FM_E_ARGUMENT, "fm_sgemm: m, n and k are %d, %d and %d", m,
+        return FM_FAIL(&device->error, FM_E_ARGUMENT, "%s: m, n and k are %d, %d and %d", call, m,
                        n, k);
 
     bool row_major = layout == FM_ROW_MAJOR;
@@ -98,9 +107,9 @@ static fm_status sgemm(fm_device *device, int layout, int trans_a, int trans_b, 
     stored stored_a = stored_as("A", "lda", a, m, k, lda, a_by_rows);
     stored stored_b = stored_as("B", "ldb", b, k, n, ldb, b_by_rows);
     stored stored_c = stored_as("C", "ldc", c, m, n, ldc, row_major);
-    FM_TRY(check_stored(device, stored_a, has_product));
-    FM_TRY(check_stored(device, stored_b, has_product));
-    FM_TRY(check_stored(device, stored_c, has_output));
+    FM_TRY(check_stored(device, call, stored_a, has_product));
+    FM_TRY(check_stored(device, call, stored_b, has_product));
+    FM_TRY(check_stored(device, call, stored_c, has_output));
 
     /* Column-major C is row-major C transposed, which is the product with the operands swapped. */
     fm_operand first = { .host = a, .stride = (size_t)lda, .terms_along_rows = a_by_rows };
@@ -113,12 +122,16 @@ static fm_status sgemm(fm_device *device, int layout, int trans_a, int trans_b, 
                      .c_host = c,
                      .c_stride = (size_t)ldc,
                      .alpha = alpha,
-                     .beta = beta };
+                     .beta = beta,
+                     .extended = extended,
+                     .transposed = !row_major };
     if (!has_product) {
         if (has_output && beta != 1)
             scale(&gemm);
         return FM_OK;
     }
+    if (extended)
+        return multiply(device, &gemm);
     float largest_a, largest_b, largest_c;
     FM_TRY(find_largest(device, stored_a, &largest_a));
     FM_TRY(find_largest(device, stored_b, &largest_b));
@@ -131,8 +144,17 @@ fm_status fm_sgemm(fm_device *device, int layout, int trans_a, int trans_b, int 
                    float *c, int ldc)
 {
     FM_TRY(fm_device_enter(device));
-    return fm_device_leave(device, sgemm(device, layout, trans_a, trans_b, m, n, k, alpha, a, lda,
-                                         b, ldb, beta, c, ldc));
+    return fm_device_leave(device, blas_gemm(device, false, layout, trans_a, trans_b, m, n, k,
+                                             (double)alpha, a, lda, b, ldb, (double)beta, c, ldc));
+}
+
+fm_status fm_dgemm(fm_device *device, int layout, int trans_a, int trans_b, int m, int n, int k,
+                   double alpha, const double *a, int lda, const double *b, int ldb, double beta,
+                   double *c, int ldc)
+{
+    FM_TRY(fm_device_enter(device));
+    return fm_device_leave(device, blas_gemm(device, true, layout, trans_a, trans_b, m, n, k, alpha,
+                                             a, lda, b, ldb, beta, c, ldc));
 }
 
 static fm_status matmul(fm_device *device, const fm_array *a, const fm_array *b, fm_array *c)
@@ -140,8 +162,8 @@ static fm_status matmul(fm_device *device, const fm_array *a, const fm_array *b,
     if (!a || !b || !c || a->device != device || b->device != device || c->device != device)
         return FM_FAIL(&device->error, FM_E_ARGUMENT,
                        "fm_matmul needs three arrays of this device");
-    if (a->ndim != 2 || b->ndim != 2 || c->ndim != 2)
-        return FM_FAIL(&device->error, FM_E_ARGUMENT, "fm_matmul needs 2-D arrays");
+    if (a->ndim != 2 || b->ndim != 2 || c->ndim != 2 || a->type || b->type || c->type)
+        return FM_FAIL(&device->error, FM_E_ARGUMENT, "fm_matmul needs 2-D arrays of float32");
     if (a->shape[1] != b->shape[0] || c->shape[0] != a->shape[0] || c->shape[1] != b->shape[1])
         return FM_FAIL(&device->error, FM_E_ARGUMENT,
                        "fm_matmul: (%zu, %zu) times (%zu, %zu) does not give (%zu, %zu)",
@@ -149,7 +171,7 @@ static fm_status matmul(fm_device *device, const fm_array *a, const fm_array *b,
                        c->shape[1]);
     if (c == a || c == b)
         return FM_FAIL(&device->error, FM_E_FEEDBACK, "fm_matmul: c is also an input");
-    if (c->count == 0 || a->count == 0)
+    if (c->layout.count == 0 || a->layout.count == 0)
         return fm_array_clear(c);
 
     fm_gemm gemm = { .rows = c->shape[0],
@@ -167,6 +189,7 @@ static fm_status matmul(fm_device *device, const fm_array *a, const fm_array *b,
         FM_TRY(fm_array_find_largest(b, &largest_b));
         FM_TRY(check_product_range(device, gemm.terms, largest_a, largest_b, &largest));
     }
+    fm_array_mark_computed(c);
     c->largest = largest;
     return multiply(device, &gemm);
 }

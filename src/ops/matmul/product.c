@@ -131,6 +131,7 @@ static fm_status multiply(fm_product *product, fm_panel a, fm_panel b, int first
                       product->passes ? product->sums[1 - product->passes % 2] : zeros } },
         .uniforms = { { "first_turn", { (float)first_turn } },
                       { "turns", { (float)turns } },
+                      { "terms", { (float)terms } },
                       in_a.start,
                       in_a.next_line,
                       in_a.next_term,
@@ -151,6 +152,55 @@ static fm_status multiply(fm_product *product, fm_panel a, fm_panel b, int first
     return fm_pass_run(device, &pass);
 }
 
+static void swap(fm_texture *one, fm_texture *other)
+{
+    fm_texture held = *one;
+    *one = *other;
+    *other = held;
+}
+
+/* Adds the running sums to a level's, and leaves the result as the running sums. */
+static fm_status take_in(fm_product *product, int level)
+{
+    fm_texture *running = product->sums[1 - product->passes % 2],
+               *spare = product->sums[product->passes % 2];
+    FM_TRY(allocate_sums(product, spare));
+    for (int i = 0; i < product->plan->variant->rows; i++) {
+        fm_pass pass = { .program = product->plan->add,
+                         .inputs = { { "one", &running[i] },
+                                     { "other", &product->levels[level].sums[i] } },
+                         .targets = &spare[i],
+                         .target_count = 1,
+                         .area = fm_whole(&spare[i]),
+                         .cost = 3 * FM_FETCH_COST };
+        FM_TRY(fm_pass_run(product->device, &pass));
+        swap(&running[i], &spare[i]);
+    }
+    return FM_OK;
+}
+
+/* Like a counter's digits: a level that is full passes its sum on, and starts again. */
+static fm_status keep_chain_short(fm_product *product)
+{
+    enum {
+        LONGEST_CHAIN = 16
+    };
+    if (!product->plan->add || product->passes < LONGEST_CHAIN)
+        return FM_OK;
+    int level = 0;
+    for (;; level++) {
+        if (product->levels[level].count > 0)
+            FM_TRY(take_in(product, level));
+        if (++product->levels[level].count < LONGEST_CHAIN || level + 1 == FM_SUM_LEVELS)
+            break;
+        product->levels[level].count = 0;
+    }
+    for (int i = 0; i < FM_MAX_TARGETS; i++)
+        swap(&product->levels[level].sums[i], &product->sums[1 - product->passes % 2][i]);
+    product->passes = 0;
+    return FM_OK;
+}
+
 fm_status fm_product_add(fm_product *product, fm_panel a, fm_panel b, int terms)
 {
     const fm_plan *plan = product->plan;
@@ -160,8 +210,10 @@ fm_status fm_product_add(fm_product *product, fm_panel a, fm_panel b, int terms)
         FM_TRY(pack(product, a, terms, plan->variant->a, far_apart_rows, &product->packed_a));
         FM_TRY(pack(product, b, terms, plan->variant->b, adjacent_columns, &product->packed_b));
     }
-    for (int first = 0; first < terms; first += plan->pass_terms)
+    for (int first = 0; first < terms; first += plan->pass_terms) {
+        FM_TRY(keep_chain_short(product));
         FM_TRY(multiply(product, a, b, first, FM_MIN(plan->pass_terms, terms - first)));
+    }
     return FM_OK;
 }
 
@@ -169,6 +221,9 @@ fm_status fm_product_store(fm_product *product, fm_place c)
 {
     const fm_variant *variant = product->plan->variant;
     const fm_texture *sums = product->sums[1 - product->passes % 2];
+    for (int level = 0; level < FM_SUM_LEVELS; level++)
+        if (product->levels[level].count > 0)
+            FM_TRY(take_in(product, level));
     for (int row = 0; row < product->rows; row += product->band, sums++) {
         fm_rect area = { c.x, c.y + row, product->columns,
                          FM_MIN(product->band, product->rows - row) };
@@ -195,5 +250,7 @@ void fm_product_end(fm_product *product)
     for (int i = 0; i < FM_MAX_TARGETS; i++) {
         fm_texture_free(product->device, &product->sums[0][i]);
         fm_texture_free(product->device, &product->sums[1][i]);
+        for (int level = 0; level < FM_SUM_LEVELS; level++)
+            fm_texture_free(product->device, &product->levels[level].sums[i]);
     }
 }

@@ -11,6 +11,10 @@ typedef struct fm_panel {
     bool terms_along_x;
 } fm_panel;
 
+enum {
+    FM_SUM_LEVELS = 4
+};
+
 typedef struct fm_product {
     fm_device *device;
     const fm_plan *plan;
@@ -18,7 +22,13 @@ typedef struct fm_product {
     int band, groups; /* rows of C in each target, and texels along each of those rows */
     fm_texture packed_a, packed_b;
     fm_texture sums[2][FM_MAX_TARGETS]; /* each pass reads one set and writes the other */
-    size_t passes;
+    size_t passes;                      /* since those sums last started from zero */
+
+    /* With a plan's `add`: each level of the tree gathers finished sums from the one below. */
+    struct {
+        fm_texture sums[FM_MAX_TARGETS];
+        size_t count;
+    } levels[FM_SUM_LEVELS];
 } fm_product;
 
 /* No panel may have more than `panel_terms`. Call `end` even if `begin` fails. */

@@ -1,5 +1,7 @@
 #include "ops/matmul/variants.h"
 
+#include <float.h>
+
 /* x counts terms and y counts groups. */
 static const fm_packing in_rows = {
     .per_pair_x = { .terms = 2 },
@@ -95,6 +97,16 @@ const fm_variant fm_variants[FM_VARIANT_COUNT] = {
                  .unrolled_terms = 8,
                  .cost_per_term = 4 + 2 * FM_FETCH_COST,
                  .glsl = 110 },
+    [FM_TEAM] = { .name = "team",
+                  .file = "matmul/team.glsl",
+                  .rows = 1,
+                  .columns = 1,
+                  .team = 2,
+                  .fold = 1,
+                  .terms_per_turn = 4,
+                  .most_terms = 512,
+                  .cost_per_term = 1 + FM_FETCH_COST,
+                  .glsl = 110 },
     [FM_SIMPLE] = { .name = "simple",
                     .file = "matmul/simple.glsl",
                     .rows = 1,
@@ -110,7 +122,7 @@ const fm_variant fm_variants[FM_VARIANT_COUNT] = {
 static int terms_in_a_pass(const fm_caps *caps, const fm_variant *variant)
 {
     if (caps->loop_limit == 0)
-        return variant->unrolled_terms;
+        return caps->float_textures ? variant->unrolled_terms : variant->terms_per_turn == 1;
     int terms = FM_MIN(variant->most_terms, caps->loop_limit * variant->terms_per_turn);
     if (variant->a_from_constants)
         terms = FM_MIN(terms, caps->uniform_block / (variant->rows * (int)sizeof(float)));
@@ -122,6 +134,12 @@ fm_status fm_plan_variant(fm_device *device, int variant_number, fm_plan *plan)
     const fm_variant *variant = &fm_variants[variant_number];
     const fm_caps *caps = &device->caps;
     *plan = (fm_plan){ .variant = variant, .pass_terms = terms_in_a_pass(caps, variant) };
+    if (variant->a && !caps->float_textures)
+        return FM_FAIL(&device->error, FM_E_UNSUPPORTED, "matmul variant '%s' needs float textures",
+                       variant->name);
+    if (variant_number == FM_TEAM && caps->float_textures)
+        return FM_FAIL(&device->error, FM_E_UNSUPPORTED,
+                       "matmul variant '%s' needs the profile rgba8", variant->name);
     if (plan->pass_terms == 0 || caps->glsl < variant->glsl || caps->draw_buffers < variant->rows)
         return FM_FAIL(&device->error, FM_E_UNSUPPORTED,
                        "matmul variant '%s' needs GLSL %d, %d target(s)%s%s", variant->name,
@@ -135,5 +153,7 @@ fm_status fm_plan_variant(fm_device *device, int variant_number, fm_plan *plan)
     FM_TRY(fm_program_get(device, variant->file, defines, &plan->multiply));
     if (variant->a)
         FM_TRY(fm_program_get(device, "matmul/pack.glsl", NULL, &plan->pack));
+    if (caps->mantissa_bits < FLT_MANT_DIG || (device->compile_only && !caps->loop_limit))
+        FM_TRY(fm_program_get(device, "matmul/add.glsl", NULL, &plan->add));
     return fm_program_get(device, "matmul/unpack.glsl", NULL, &plan->unpack);
 }

@@ -38,6 +38,7 @@ enum {
     FM_QUAD,
     FM_TILE,
     FM_ROW,
+    FM_TEAM,
     FM_SIMPLE,
     FM_VARIANT_COUNT
 };
@@ -47,6 +48,7 @@ extern const fm_variant fm_variants[FM_VARIANT_COUNT];
 typedef struct fm_plan {
     const fm_variant *variant;
     fm_program *multiply, *pack, *unpack;
+    fm_program *add; /* where passes are summed as a tree; else NULL */
     int pass_terms;
 } fm_plan;
 

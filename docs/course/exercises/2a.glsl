@@ -1,0 +1,3 @@
+// z is the vector x backwards.
+
+void kernel() { z = x(); }

@@ -1,0 +1,3 @@
+// Rule 90, on a ring: a cell is 1 if exactly one of its two neighbours was. `next` feeds `now`.
+
+void kernel() { next = now(); }

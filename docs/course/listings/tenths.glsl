@@ -1,0 +1,3 @@
+// Adds up tenths in a chain.
+
+void fold(int k) { z += 0.1; }

@@ -1,0 +1,3 @@
+// A thread cannot choose where it writes, but it may read anywhere.
+
+void kernel() { z = a(thread.x, thread.y); }

@@ -1,0 +1,3 @@
+// z is the vector x backwards.
+
+void kernel() { z = x(threads.x - 1 - thread.x); }

@@ -1,0 +1,46 @@
+// simple.glsl in float-float arithmetic. A pair is now so much work that fetches no longer matter.
+
+#include "nbody/slice.glsl"
+#include "prelude/precision.glsl"
+
+uniform sampler2D bodies[2];
+uniform vec2 softening;
+
+// The chip's own root is off by a factor of sqrt(1 - miss), and two terms of a series undo that.
+vec2 inverse_root(vec2 squared)
+{
+    // Much closer than this, the force would overflow. It also leaves out a body's pull on itself.
+    float guess = squared[0] < 1e-22 ? 0.0 : inversesqrt(squared[0]) + fm_nought;
+    vec2 nearly_one = fm_loose_product(fm_exact_product(guess, guess), squared);
+    float miss = (1.0 - nearly_one[0]) * fm_one - nearly_one[1];
+    return vec2(guess, guess * miss * (0.5 + 0.375 * miss));
+}
+
+void main()
+{
+    vec2 own, at;
+    find_bodies(own, at);
+    numbers position = FETCH(bodies, own), sum = numbers(0.0);
+    float itself = abs(own.y - at.y) < 0.5 * bodies_texel.y ? own.x : -1.0;
+    float next = bodies_texel.x;
+    vec2 softening_squared = softening;
+
+    for (int turn = turns; turn > 0; turn--) {
+        numbers other = FETCH(bodies, at), apart = add(other, -position);
+        numbers squares = fm_loose_product(apart, apart);
+        vec2 squared = softening_squared;
+        for (int axis = 0; axis < 3; axis++)
+            squared = fm_accumulate(squared, vec2(squares[0][axis], squares[1][axis]));
+        vec2 inverse = inverse_root(squared);
+        inverse = fm_tidy(inverse[0], inverse[1]);
+        vec2 depth = fm_loose_product(vec2(other[0].w, other[1].w), inverse);
+#if POTENTIAL
+        sum = add(sum, fm_four_of(at.x == itself ? vec2(0.0) : depth));
+#else
+        vec2 strength = fm_pair_mul(depth, fm_loose_product(inverse, inverse));
+        sum = add(sum, fm_loose_product(fm_four_of(strength), apart));
+#endif
+        at.x += next;
+    }
+    write(numbers(vec4(sum[0].xyz, 0.0), vec4(sum[1].xyz, 0.0)));
+}

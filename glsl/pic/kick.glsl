@@ -1,0 +1,14 @@
+// What the field adds to a particle's velocity in a given time.
+
+#include "pic/cell.glsl"
+
+uniform sampler2D particles, corners[2];
+uniform vec2 particles_texel, corners_texel;
+uniform float kick; // that time, times charge over mass
+
+vec2 kick_of(vec4 particle)
+{
+    vec2 cell = cell_of(particle.xy), at = (cell + 0.5) * corners_texel;
+    vec4 weights = weights_of(particle.xy * cells - cell);
+    return kick * vec2(dot(weights, fm_fetch(corners[0], at)), dot(weights, fm_fetch(corners[1], at)));
+}

@@ -1,0 +1,5 @@
+// Passes on what scatter.vert read.
+
+varying vec4 term;
+
+void main() { gl_FragColor = term; }

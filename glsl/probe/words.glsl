@@ -1,0 +1,6 @@
+// Read as a float, this integer is a signalling NaN. A driver that moves integers as floats, as
+// softpipe does on an x87, sets one more bit in it.
+
+out uvec4 fm_out_0;
+
+void main() { fm_out_0 = uvec4(0x7F800001u); }

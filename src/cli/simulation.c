@@ -1,0 +1,134 @@
+#include "cli/simulation.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "io/npy.h"
+#include "io/shared_file.h"
+
+fm_status sim_parse(sim_run *sim, const cli_option *options, const char *subject)
+{
+    enum {
+        SHARED = 9
+    };
+    const int64_t most_steps = 1000000000000000;
+    cli *run = sim->run;
+    const char *steps = NULL, *frames = NULL, *every = NULL;
+    sim->folder = (fm_run_folder){ .lock.descriptor = -1 };
+    sim->saved_at = -1;
+    cli_option all[24] = { { "output", 'o', .value = &sim->folder.path },
+                           { "steps", .value = &steps },
+                           { "frames", .value = &frames },
+                           { "resume", .flag = &sim->folder.resume },
+                           { "overwrite", .flag = &sim->folder.overwrite },
+                           { "checkpoint-every", .value = &every },
+                           { "live", .flag = &run->live },
+                           { "paused", .flag = &run->paused },
+                           { "variant", .value = &sim->variant } };
+    for (int i = 0; options[i].name; i++)
+        all[SHARED + i] = options[i];
+    FM_TRY(cli_parse(run, all));
+    if (run->argument_count != 1 || !sim->folder.path)
+        return FM_FAIL(&run->error, FM_E_ARGUMENT,
+                       "%s takes %s and -o DIR; see `fragmill %s --help`", run->command->name,
+                       subject, run->command->name);
+    FM_TRY(cli_whole(run, "--steps", steps, 1, most_steps, &sim->total));
+    FM_TRY(cli_whole(run, "--frames", frames, 1, most_steps, &sim->frame_interval));
+    sim->is_endless = run->live && !steps;
+    bool never = every && strcmp(every, "never") == 0;
+    sim->checkpoint_seconds = never ? HUGE_VAL : 300;
+    return cli_real(run, "--checkpoint-every", never ? NULL : every, 0, 1e9,
+                    &sim->checkpoint_seconds);
+}
+
+void sim_show_warnings(cli *run, fm_error *lines)
+{
+    for (char *line = strtok(lines->text, "\n"); line; line = strtok(NULL, "\n"))
+        cli_note(run, "warning: %s", line);
+}
+
+fm_status sim_open_folder(sim_run *sim)
+{
+    cli *run = sim->run;
+    FM_TRY(fm_run_folder_open(&sim->folder, &run->error));
+    if (!sim->folder.has_checkpoint) {
+        if (sim->folder.resume)
+            cli_note(run, "%s has no checkpoint yet, so this starts from step 0", sim->folder.path);
+        return FM_OK;
+    }
+    fm_path path = fm_run_file(&sim->folder, FM_CHECKPOINT_NAME);
+    sim->checkpoint = fopen(path.text, "rb");
+    fm_status status = sim->checkpoint ? sim->kind->read_checkpoint(sim, sim->checkpoint)
+                                       : FM_FAIL(&run->error, FM_E_FILE, "%s", strerror(errno));
+    if (status != FM_OK)
+        return FM_FAIL(&run->error, status, "%s: %s", path.text, run->error.text);
+    if (sim->total && !sim->is_endless && sim->record.steps > sim->total)
+        return FM_FAIL(&run->error, FM_E_ARGUMENT,
+                       "%s is at step %" PRId64 ", already past the total of %" PRId64
+                       "; give a larger --steps",
+                       path.text, sim->record.steps, sim->total);
+    sim->first_step = sim->saved_at = sim->record.steps;
+    if (!run->quiet)
+        cli_note(run, "resuming from step %" PRId64, sim->record.steps);
+    return FM_OK;
+}
+
+const char *sim_wanted_variant(const sim_run *sim)
+{
+    return sim->variant || !sim->checkpoint ? sim->variant : sim->record.variant;
+}
+
+fm_status sim_close(sim_run *sim, fm_status status)
+{
+    if (sim->checkpoint)
+        fclose(sim->checkpoint);
+    sim->checkpoint = NULL;
+    fm_run_folder_close(&sim->folder);
+    bool was_stopped =
+        status == FM_OK ? sim->is_endless : status == FM_E_CANCELLED && sim->started > 0;
+    if (!was_stopped)
+        return status;
+    return FM_FAIL(&sim->run->error, FM_E_CANCELLED, "stopped at step %" PRId64 "%s",
+                   sim->record.steps,
+                   isinf(sim->checkpoint_seconds) ? ", with no new checkpoint"
+                                                  : "; add --resume to the same command to go on");
+}
+
+fm_status sim_begin_writing(sim_run *sim)
+{
+    return fm_run_folder_begin(&sim->folder, sim->record.frames, &sim->run->device->error);
+}
+
+fm_status sim_save_array(sim_run *sim, const char *name, const fm_host_array *array)
+{
+    fm_path path = fm_run_file(&sim->folder, name);
+    fm_new_file file;
+    FM_TRY(fm_begin_writing(&file, path.text, &sim->run->device->error));
+    fm_npy_write(file.stream, array);
+    return fm_finish_writing(&file, path.text, &sim->run->device->error);
+}
+
+double sim_rate(const sim_run *sim)
+{
+    double work = (double)(sim->record.steps - sim->first_step) * sim->work_per_step;
+    return work > 0 ? work / fmax(sim->stepping_seconds, 1e-9) : 0;
+}
+
+fm_status sim_save_summary(sim_run *sim)
+{
+    cli *run = sim->run;
+    json_object_update_new(run->report,
+                           json_pack("{si ss sI sf sI sI}", "version", 1, "variant",
+                                     sim->record.variant, "steps", (json_int_t)sim->record.steps,
+                                     "seconds", sim->stepping_seconds, "peak_texture_bytes",
+                                     (json_int_t)run->device->textures.peak_bytes,
+                                     "peak_memory_bytes", (json_int_t)fm_process_peak_memory()));
+    fm_path path = fm_run_file(&sim->folder, "summary.json");
+    fm_new_file file;
+    FM_TRY(fm_begin_writing(&file, path.text, &run->device->error));
+    json_dumpf(run->report, file.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    fputc('\n', file.stream);
+    return fm_finish_writing(&file, path.text, &run->device->error);
+}

@@ -1,0 +1,83 @@
+/* Two-dimensional fluid flow by the lattice Boltzmann method (D2Q9), in lattice units: a cell is 1
+ * wide, a step takes time 1, and the fluid's density is 1. Row 0 is at the bottom. */
+#ifndef FRAGMILL_LBM_H
+#define FRAGMILL_LBM_H
+
+#include <fragmill/device.h>
+#include <stdint.h>
+
+typedef struct fm_lbm fm_lbm;
+
+typedef enum fm_lbm_collision {
+    FM_LBM_REGULARISED, /* the most stable, and the fastest */
+    FM_LBM_BGK,
+    FM_LBM_TRT
+} fm_lbm_collision;
+
+typedef enum fm_lbm_side_type {
+    FM_LBM_WALL, /* it slides if it has a velocity */
+    FM_LBM_INLET,
+    FM_LBM_OUTLET,
+    FM_LBM_PERIODIC /* the opposite side must be so too */
+} fm_lbm_side_type;
+
+enum {
+    FM_LBM_LEFT,
+    FM_LBM_RIGHT,
+    FM_LBM_BOTTOM,
+    FM_LBM_TOP
+};
+
+/* A side lies half a cell beyond the outermost cells' centres. */
+typedef struct fm_lbm_side {
+    fm_lbm_side_type type;
+    int parabolic;      /* nonzero: an inlet's profile is a parabola, and `velocity` is its mean */
+    double velocity[2]; /* of a wall or an inlet */
+    double pressure;    /* of an outlet, above that of still fluid */
+} fm_lbm_side;
+
+typedef struct fm_lbm_desc {
+    size_t size; /* sizeof (fm_lbm_desc) */
+    int width, height;
+    double viscosity;
+    fm_lbm_side sides[4]; /* left, right, bottom, top */
+    double force[2];      /* on the fluid in each cell */
+
+    /* Optional: a float for each cell, negative inside the obstacle. Its wall lies where they
+     * interpolate to 0, so -1 and 1 give a staircase and a signed distance gives a smooth shape. */
+    fm_span obstacle;
+
+    fm_lbm_collision collision;
+    int half_storage;       /* nonzero: keep the populations as 16-bit floats */
+    double smagorinsky;     /* the turbulence model's constant, such as 0.14; 0 for none */
+    int64_t ramp_steps;     /* the sides' velocities and pressures rise smoothly over so many */
+    int64_t expected_steps; /* a hint: before a long run, the variants are timed */
+} fm_lbm_desc;
+
+#define FM_LBM(...) (&(const fm_lbm_desc){ .size = sizeof(fm_lbm_desc), __VA_ARGS__ })
+
+/* The fluid starts at rest. */
+FM_API fm_status fm_lbm_new(fm_device *device, fm_lbm **lbm, const fm_lbm_desc *desc);
+
+/* Sets *lbm to NULL, so a second call is harmless. It may follow fm_close. */
+FM_API void fm_lbm_destroy(fm_lbm **lbm);
+
+/* Cancelling stops between two steps. FM_E_DIVERGED, from this or any call that reads the flow, is
+ * final until fm_lbm_write. */
+FM_API fm_status fm_lbm_step(fm_lbm *lbm, int64_t steps);
+FM_API int64_t fm_lbm_steps_done(const fm_lbm *lbm);
+
+/* `velocity` is floats of shape (height, width, 2) and `density` of shape (height, width); either
+ * span may be empty. The pressure is (density - 1) / 3. Inside the obstacle they are 0 and 1. */
+FM_API fm_status fm_lbm_read(fm_lbm *lbm, fm_span velocity, fm_span density);
+
+/* Sets the fluid to the equilibrium for these fields. An empty span means 0 or 1 everywhere. */
+FM_API fm_status fm_lbm_write(fm_lbm *lbm, fm_span velocity, fm_span density);
+
+/* The fluid's force on the obstacle. */
+FM_API fm_status fm_lbm_force(fm_lbm *lbm, double force[2]);
+
+/* How much the velocity has changed since the last such call, as a share of itself; 1 at first. */
+FM_API fm_status fm_lbm_change(fm_lbm *lbm, double *change);
+
+#endif
