@@ -11,6 +11,7 @@ CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 PYTEST_FLAGS ?= -n auto
 FUZZ_SECONDS ?= 10
+ANALYZER_NODES ?= 225000
 TEST_MARKS := not full_size and not ports
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wvla \
@@ -143,7 +144,8 @@ fuzz: $(FUZZERS)
 	$(PYTHON) tests/fuzz/run.py $(FUZZ_SECONDS) $^
 
 lint: test-programs
-	LANGUAGE_FLAGS='$(LANGUAGE)' WARNING_FLAGS='$(WARNINGS)' tools/lint $(PROGRAM)
+	LANGUAGE_FLAGS='$(LANGUAGE)' WARNING_FLAGS='$(WARNINGS)' ANALYZER_NODES=$(ANALYZER_NODES) \
+		tools/lint $(PROGRAM)
 
 format:
 	git ls-files -co --exclude-standard '*.[ch]' '*.cpp' | xargs clang-format -i

@@ -31,9 +31,9 @@ class Runner:
         self.folder = folder
         self.cache = folder / "cache"
         self.env = {
+            "MESA_SHADER_CACHE_DIR": str(shared / "mesa"),
             **os.environ,
             "XDG_CACHE_HOME": str(self.cache),
-            "MESA_SHADER_CACHE_DIR": str(shared / "mesa"),
             "__GL_SHADER_DISK_CACHE_PATH": str(shared),
             "SEVENTEEN_CACHE": str(shared / "seventeen"),
             "OLDGPU_CACHE": str(shared / "oldgpu"),

@@ -24,17 +24,28 @@ SETTINGS = [
     pytest.param(GL21, id="OpenGL 2.1", marks=mesa),
     pytest.param({**GL20, "MESA_EXTENSION_OVERRIDE": OLD_CHIPS_LACK}, id="OpenGL 2.0", marks=mesa),
 ]
+# These take long to compile, and quicker tests reach the same variants.
+SLOW = {("ops/test_matmul", "odd limits"), ("ops/test_primitives", "no float textures"),
+        ("sim/test_lbm", "rgba8")}
 
 
-@pytest.mark.parametrize("env", SETTINGS)
-@pytest.mark.parametrize("name", ["ops/test_matmul", "ops/test_primitives", "core/test_array"])
+def size_marks(name, setting):
+    return [pytest.mark.full_size] if (name, setting) in SLOW else []
+
+
+@pytest.mark.parametrize("name, env", [
+    pytest.param(name, *setting.values, id=f"{name}-{setting.id}",
+                 marks=[*setting.marks, *size_marks(name, setting.id)])
+    for name in ("ops/test_matmul", "ops/test_primitives", "core/test_array")
+    for setting in SETTINGS])
 def test_in_every_setting(fragmill, name, env):
     fragmill.program(fragmill.build / "tests" / name, env=env)
 
 
-@pytest.mark.parametrize("profile", ["gl3", "gl2", "sm2", "rgba8"])
-@pytest.mark.parametrize("name", ["core/test_pass", "core/test_kernel", "ops/test_fft",
-                                  "sim/test_lbm"])
+@pytest.mark.parametrize("name, profile", [
+    pytest.param(name, profile, marks=size_marks(name, profile))
+    for name in ("core/test_pass", "core/test_kernel", "ops/test_fft", "sim/test_lbm")
+    for profile in ("gl3", "gl2", "sm2", "rgba8")])
 def test_in_every_profile(fragmill, name, profile):
     fragmill.program(fragmill.build / "tests" / name, env={"FRAGMILL_PROFILE": profile})
 
