@@ -118,15 +118,29 @@ static void find_twiddle(void *user, int index, double numbers[2])
     numbers[1] = sin(angle);
 }
 
+static void find_roots(int radix, double roots[FM_MAX_TARGETS][4])
+{
+    for (int i = 0; i < radix; i++) {
+        for (int part = 0; part < 2; part++) {
+            fm_pair pair = fm_pair_of((part ? sin : cos)(-2 * M_PI * i / radix));
+            roots[i][part] = (double)pair.high;
+            roots[i][2 + part] = (double)pair.low;
+        }
+    }
+}
+
 fm_status fm_extended_fft_start(fm_extended_fft *fft, fm_device *device, int length)
 {
     *fft = (fm_extended_fft){ device, length, width_for(device, length) };
     FM_TRY(fm_extended_fft_compile(device, length));
     fft->stage_count = fm_extended_fft_radices(device, length, fft->radices);
-    for (int stage = 0; stage + 1 < fft->stage_count; stage++) {
-        fm_texture *buffer = &fft->buffers[fft->radices[stage]][stage % 2];
-        if (!buffer->id)
-            FM_TRY(new_layers(fft, fft->radices[stage], buffer));
+    for (int stage = 0; stage < fft->stage_count; stage++) {
+        int radix = fft->radices[stage];
+        find_roots(radix, fft->roots[radix]);
+        FM_TRY(compile_stage(device, radix, stage == 0, &fft->programs[stage]));
+        fm_texture *buffer = &fft->buffers[radix][stage % 2];
+        if (stage + 1 < fft->stage_count && !buffer->id)
+            FM_TRY(new_layers(fft, radix, buffer));
     }
     FM_TRY(fm_extended_fft_new_input(fft, &fft->twiddles));
     return fm_fill_with_pairs(device, &fft->twiddles, length, find_twiddle, fft);
@@ -145,15 +159,8 @@ fm_status fm_extended_fft_run(fm_extended_fft *fft, const fm_texture *input,
     for (int stage = 0, done = 1; stage < fft->stage_count; done *= fft->radices[stage++]) {
         int radix = fft->radices[stage], spacing = fft->length / done / radix, width = fft->width;
         int rows_apart = spacing / width, twiddle_rows = done / width;
-        double roots[FM_MAX_TARGETS][4];
-        for (int i = 0; i < radix; i++) {
-            for (int part = 0; part < 2; part++) {
-                fm_pair pair = fm_pair_of((part ? sin : cos)(-2 * M_PI * i / radix));
-                roots[i][part] = (double)pair.high;
-                roots[i][2 + part] = (double)pair.low;
-            }
-        }
         fm_pass pass = {
+            .program = fft->programs[stage],
             .inputs = { { "source", input }, { "twiddles", &fft->twiddles } },
             .uniforms = { stack_of(fft, FM_MAX(1, input->layers)),
                           { "spacing", { (float)spacing } },
@@ -161,14 +168,13 @@ fm_status fm_extended_fft_run(fm_extended_fft *fft, const fm_texture *input,
                           { "to_next",
                             { (float)(spacing % width), (float)rows_apart, (float)(done % width),
                               (float)twiddle_rows } } },
-            .settings = &(fm_setting){ "roots", *roots, 4 * radix },
+            .settings = &(fm_setting){ "roots", *fft->roots[radix], 4 * radix },
             .setting_count = 1,
             .targets = stage + 1 < fft->stage_count ? &fft->buffers[radix][stage % 2] : output,
             .target_count = radix,
             .cost = 200.0 * radix,
         };
         pass.area = fm_whole(pass.targets);
-        FM_TRY(compile_stage(fft->device, radix, stage == 0, &pass.program));
         FM_TRY(fm_pass_run(fft->device, &pass));
         input = pass.targets;
     }

@@ -10,8 +10,10 @@ typedef struct fm_extended_fft {
     fm_device *device;
     int length, width;
     int stage_count, radices[24];
+    fm_program *programs[24];
     fm_texture twiddles;
-    fm_texture buffers[FM_MAX_TARGETS + 1][2]; /* by radix */
+    fm_texture buffers[FM_MAX_TARGETS + 1][2];           /* by radix */
+    double roots[FM_MAX_TARGETS + 1][FM_MAX_TARGETS][4]; /* likewise, as texels of pairs */
 } fm_extended_fft;
 
 /* Gives two numbers, such as a real and an imaginary part, for each texel in turn. */
