@@ -123,6 +123,17 @@ class Runner:
             assert run.poll() is None and time.monotonic() < give_up
             time.sleep(0.002)
 
+    @staticmethod
+    def stop(run, number, folder):
+        """Ends a simulation with a signal. Gives the step of its checkpoint."""
+        killed = number == signal.SIGKILL
+        run.send_signal(number)
+        message = run.communicate()[1]
+        assert run.returncode == (-9 if killed else 130)
+        saved = json.loads((folder / "checkpoint.bin").read_bytes().split(b"\n")[1])["steps"]
+        assert killed or f"stopped at step {saved};" in message
+        return saved
+
     def read(self, name, columns, *arguments, **options):
         """The matrix in a file, as its product with the identity, and the run's stderr."""
         np.save(self.folder / "identity.npy", np.eye(columns))

@@ -1,5 +1,4 @@
 """`fragmill lbm`: its files, and runs that stop, fail or go on."""
-import json
 import re
 import shutil
 import signal
@@ -102,11 +101,7 @@ def test_stopping_loses_and_repeats_nothing(fragmill, number):
     run = fragmill.start(*FOREVER, "--frames", 50, "--checkpoint-every", 0.02 if killed else 300)
     awaited = ["frames/speed_000003.png"] + ["forces.csv"] * killed
     fragmill.wait_for(run, lambda: all((folder / name).exists() for name in awaited))
-    run.send_signal(number)
-    message = run.communicate()[1]
-    assert run.returncode == (-9 if killed else 130)
-    saved = json.loads((folder / "checkpoint.bin").read_bytes().split(b"\n")[1])["steps"]
-    assert killed or f"stopped at step {saved};" in message
+    saved = fragmill.stop(run, number, folder)
     resumed = fragmill.flow(*SMALL, "--steps", saved + 100, "--frames", 50, "--resume")
     whole = fragmill.flow(*SMALL, "--steps", saved + 100, "--frames", 50, "--variant",
                           resumed.variant, out="whole")

@@ -1,5 +1,4 @@
 """What nbody and pic share with the wind tunnel: the folder, frames, checkpoints and resuming."""
-import json
 import re
 import shutil
 import signal
@@ -60,11 +59,7 @@ def test_stopping_loses_and_repeats_nothing(fragmill, job, number):
     run = fragmill.start(*job, "--steps", 99999, "--frames", 50, "-o", "run",
                          "--checkpoint-every", 0 if killed else 300)
     fragmill.wait_for(run, lambda: list(folder.glob("frames/*2.png")))
-    run.send_signal(number)
-    message = run.communicate()[1]
-    assert run.returncode == (-9 if killed else 130)
-    saved = json.loads((folder / "checkpoint.bin").read_bytes().split(b"\n")[1])["steps"]
-    assert killed or f"stopped at step {saved};" in message
+    saved = fragmill.stop(run, number, folder)
     resumed = fragmill.simulate(*job, "--steps", saved + 15, "--frames", 50, "--resume")
     whole = fragmill.simulate(*job, "--steps", saved + 15, "--frames", 50, out="whole")
     assert contents(whole.folder) == contents(resumed.folder)
