@@ -14,12 +14,11 @@ fm_status cli_choose_answer(cli *run, const char *option, const char *value, con
 fm_status cli_parse_with_text(cli *run, const cli_option *options, fm_text_options *text)
 {
     const char *header = NULL, *row_names = NULL, *decimal = NULL;
-    cli_option all[24] = { { "header", .value = &header },
-                           { "row-names", .value = &row_names },
-                           { "decimal", .value = &decimal } };
-    for (int i = 0; options[i].name; i++)
-        all[3 + i] = options[i];
-    FM_TRY(cli_parse(run, all));
+    const cli_option shared[] = { { "header", .value = &header },
+                                  { "row-names", .value = &row_names },
+                                  { "decimal", .value = &decimal },
+                                  { 0 } };
+    FM_TRY(cli_parse_both(run, shared, options));
     FM_TRY(cli_choose_answer(run, "--header", header, "yes", "no", &text->header));
     FM_TRY(cli_choose_answer(run, "--row-names", row_names, "yes", "no", &text->row_names));
     return cli_choose_answer(run, "--decimal", decimal, "comma", "point", &text->decimal_comma);

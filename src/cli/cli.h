@@ -57,6 +57,9 @@ void cli_guard_memory(const cli *run);
 /* Reads the common options and the command's own. With --help, it prints that and ends the run. */
 fm_status cli_parse(cli *run, const cli_option *options);
 
+/* The same, with options that a family of commands shares. */
+fm_status cli_parse_both(cli *run, const cli_option *shared, const cli_option *options);
+
 /* The index of `value` among the NULL-ended `choices`, or -1 if it is NULL. */
 fm_status cli_choose(cli *run, const char *option, const char *value, const char *const *choices,
                      int *index);

@@ -106,16 +106,16 @@ static fm_status check_scene(cli *run, const fm_scene *scene, const char *pictur
                   : FM_OK;
 }
 
-static fm_status read_checkpoint(sim_run *sim, FILE *file)
+static fm_status read_checkpoint(sim_run *sim)
 {
     lbm_run *flow = (lbm_run *)sim;
-    return fm_lbm_checkpoint_read(file, &flow->scene, &sim->record, &flow->history,
+    return fm_lbm_checkpoint_read(sim->checkpoint, &flow->scene, &sim->record, &flow->history,
                                   &sim->run->error);
 }
 
-static fm_status load_checkpoint(sim_run *sim, FILE *file)
+static fm_status load_checkpoint(sim_run *sim)
 {
-    return fm_lbm_checkpoint_load(file, &sim->record, ((lbm_run *)sim)->lbm);
+    return fm_lbm_checkpoint_load(sim->checkpoint, &sim->record, ((lbm_run *)sim)->lbm);
 }
 
 static fm_status save_checkpoint(sim_run *sim, const char *path)

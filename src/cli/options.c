@@ -59,6 +59,11 @@ static fm_status apply(cli *run, const option_table *table, int code)
 
 fm_status cli_parse(cli *run, const cli_option *options)
 {
+    return cli_parse_both(run, NULL, options);
+}
+
+fm_status cli_parse_both(cli *run, const cli_option *shared, const cli_option *options)
+{
     enum {
         NOT_AN_OPTION = 1
     };
@@ -72,6 +77,7 @@ fm_status cli_parse(cli *run, const cli_option *options)
     /* The minus keeps options and files in any order, even under POSIXLY_CORRECT. */
     option_table table = { .letters = "-:" };
     add_options(&table, common);
+    add_options(&table, shared);
     add_options(&table, options);
 
     char **words = run->arguments;

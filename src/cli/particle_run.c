@@ -5,10 +5,10 @@
 
 static const double tolerable_drift = 0.01;
 
-fm_status particles_read_checkpoint(sim_run *sim, FILE *file)
+fm_status particles_read_checkpoint(sim_run *sim)
 {
     particle_run *particles = (particle_run *)sim;
-    return fm_energy_checkpoint_read(file, sim->run->command->name,
+    return fm_energy_checkpoint_read(sim->checkpoint, sim->run->command->name,
                                      particles->kind->physics(particles), particles->state_size,
                                      &sim->record, &particles->log, &sim->run->error);
 }
@@ -19,10 +19,9 @@ static fm_status get_numbers(void *user, float *numbers, size_t count)
     return fm_checkpoint_get(sim->checkpoint, numbers, count, &sim->run->device->error);
 }
 
-fm_status particles_load_checkpoint(sim_run *sim, FILE *file)
+fm_status particles_load_checkpoint(sim_run *sim)
 {
     particle_run *particles = (particle_run *)sim;
-    (void)file;
     *particles->steps = sim->record.steps;
     return particles->kind->move_state(particles, &(fm_state_stream){ true, get_numbers, sim });
 }

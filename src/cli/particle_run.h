@@ -29,8 +29,8 @@ struct particle_run {
 };
 
 /* For the job's sim_kind. */
-fm_status particles_read_checkpoint(sim_run *sim, FILE *file);
-fm_status particles_load_checkpoint(sim_run *sim, FILE *file);
+fm_status particles_read_checkpoint(sim_run *sim);
+fm_status particles_load_checkpoint(sim_run *sim);
 fm_status particles_save_checkpoint(sim_run *sim, const char *path);
 fm_status particles_advance(sim_run *sim, int64_t steps);
 fm_status particles_save_tables(sim_run *sim);

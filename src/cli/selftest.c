@@ -40,7 +40,7 @@ static const char *verdict_word(fm_status verdict)
 {
     if (verdict == FM_OK)
         return "ok";
-    return verdict == FM_E_UNSUPPORTED || verdict == FM_E_SHADER ? "unsupported" : "failed";
+    return fm_is_beyond_device(verdict) ? "unsupported" : "failed";
 }
 
 static void record(cli *run, const char *section, const char *key, json_t *value)
@@ -90,8 +90,7 @@ static fm_status test_job(cli *run, const char *section, const fm_job *job)
     bool chose = status == FM_OK && job->variant_count > 1;
     cli_print(run, "%s: %s%s%s\n", job->name, verdict_word(status), chose ? ", with variant " : "",
               chose ? job->variant_name(chosen) : "");
-    return cli_from_device(run,
-                           status == FM_E_UNSUPPORTED || status == FM_E_SHADER ? FM_OK : status);
+    return cli_from_device(run, fm_is_beyond_device(status) ? FM_OK : status);
 }
 
 static void describe_machine(cli *run)

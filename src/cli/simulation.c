@@ -10,26 +10,22 @@
 
 fm_status sim_parse(sim_run *sim, const cli_option *options, const char *subject)
 {
-    enum {
-        SHARED = 9
-    };
     const int64_t most_steps = 1000000000000000;
     cli *run = sim->run;
     const char *steps = NULL, *frames = NULL, *every = NULL;
     sim->folder = (fm_run_folder){ .lock.descriptor = -1 };
     sim->saved_at = -1;
-    cli_option all[24] = { { "output", 'o', .value = &sim->folder.path },
-                           { "steps", .value = &steps },
-                           { "frames", .value = &frames },
-                           { "resume", .flag = &sim->folder.resume },
-                           { "overwrite", .flag = &sim->folder.overwrite },
-                           { "checkpoint-every", .value = &every },
-                           { "live", .flag = &run->live },
-                           { "paused", .flag = &run->paused },
-                           { "variant", .value = &sim->variant } };
-    for (int i = 0; options[i].name; i++)
-        all[SHARED + i] = options[i];
-    FM_TRY(cli_parse(run, all));
+    const cli_option shared[] = { { "output", 'o', .value = &sim->folder.path },
+                                  { "steps", .value = &steps },
+                                  { "frames", .value = &frames },
+                                  { "resume", .flag = &sim->folder.resume },
+                                  { "overwrite", .flag = &sim->folder.overwrite },
+                                  { "checkpoint-every", .value = &every },
+                                  { "live", .flag = &run->live },
+                                  { "paused", .flag = &run->paused },
+                                  { "variant", .value = &sim->variant },
+                                  { 0 } };
+    FM_TRY(cli_parse_both(run, shared, options));
     if (run->argument_count != 1 || !sim->folder.path)
         return FM_FAIL(&run->error, FM_E_ARGUMENT,
                        "%s takes %s and -o DIR; see `fragmill %s --help`", run->command->name,
@@ -60,7 +56,7 @@ fm_status sim_open_folder(sim_run *sim)
     }
     fm_path path = fm_run_file(&sim->folder, FM_CHECKPOINT_NAME);
     sim->checkpoint = fopen(path.text, "rb");
-    fm_status status = sim->checkpoint ? sim->kind->read_checkpoint(sim, sim->checkpoint)
+    fm_status status = sim->checkpoint ? sim->kind->read_checkpoint(sim)
                                        : FM_FAIL(&run->error, FM_E_FILE, "%s", strerror(errno));
     if (status != FM_OK)
         return FM_FAIL(&run->error, status, "%s: %s", path.text, run->error.text);

@@ -21,11 +21,11 @@ typedef struct sim_kind {
     const char *on_divergence; /* advice */
     const char *rate_unit;     /* for `work_per_step` a second */
 
-    /* Checks the file, and fills in the record. It fails with the run's error. */
-    fm_status (*read_checkpoint)(sim_run *sim, FILE *file);
+    /* Checks `checkpoint`, and fills in the record. It fails with the run's error. */
+    fm_status (*read_checkpoint)(sim_run *sim);
 
     /* The rest fail with the device's error. These two are called with the device entered. */
-    fm_status (*load_checkpoint)(sim_run *sim, FILE *file);
+    fm_status (*load_checkpoint)(sim_run *sim);
     fm_status (*save_checkpoint)(sim_run *sim, const char *path);
 
     /* Makes up to so many steps. Once cancelled, it leaves a state that can be saved. */

@@ -8,7 +8,7 @@ static fm_status load(sim_run *sim)
 {
     fm_device *device = sim->run->device;
     FM_TRY(fm_device_enter(device));
-    fm_status status = fm_device_leave(device, sim->kind->load_checkpoint(sim, sim->checkpoint));
+    fm_status status = fm_device_leave(device, sim->kind->load_checkpoint(sim));
     fclose(sim->checkpoint);
     sim->checkpoint = NULL;
     return status;

@@ -7,6 +7,7 @@
 
 #include "cli/test_run.h"
 #include "cli/tf_stage.h"
+#include "core/tuner.h"
 #include "io/gimps/worktodo.h"
 
 static const char help[] =
@@ -243,7 +244,7 @@ static fm_status finish_test(worker *w, json_t *results)
             "M%lu is tested without the P-1 that its line suggests; a Pfactor line would do that",
             p);
     fm_status status = test_run_compute(&w->test);
-    if ((status == FM_E_UNSUPPORTED || status == FM_E_SHADER || status == FM_E_RANGE) &&
+    if ((fm_is_beyond_device(status) || status == FM_E_RANGE) &&
         w->passed_over_count < FM_COUNT(w->passed_over)) {
         cli_note(w->run, "%s: the line for M%lu is left as it is: %s", queue_path, p,
                  w->run->error.text);

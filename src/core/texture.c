@@ -33,6 +33,11 @@ static int stored_width(const fm_texture *texture)
     return texture->width * (texture->storage == FM_PACKED ? texture->channels : 1);
 }
 
+double fm_texture_room(const fm_device *device)
+{
+    return 0x1p20 * device->caps.memory_mb - (double)device->textures.used_bytes;
+}
+
 int fm_widest_of_four(const fm_device *device)
 {
     return device->caps.max_texture / (device->caps.float_textures ? 1 : 4);

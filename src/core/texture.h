@@ -46,6 +46,16 @@ static inline fm_rect fm_whole(const fm_texture *texture)
     return (fm_rect){ 0, 0, texture->width, texture->height };
 }
 
+static inline void fm_texture_swap(fm_texture *one, fm_texture *other)
+{
+    fm_texture held = *one;
+    *one = *other;
+    *other = held;
+}
+
+/* The bytes of the device's memory that no texture in use takes. */
+double fm_texture_room(const fm_device *device);
+
 /* The longest side that a texture of four floats to a texel may have. */
 int fm_widest_of_four(const fm_device *device);
 

@@ -31,9 +31,14 @@ const char *fm_only_variant(int variant)
     return "only";
 }
 
+bool fm_is_beyond_device(fm_status verdict)
+{
+    return verdict == FM_E_UNSUPPORTED || verdict == FM_E_SHADER;
+}
+
 bool fm_rules_out_variant(fm_status verdict)
 {
-    return verdict == FM_E_UNSUPPORTED || verdict == FM_E_SHADER || verdict == FM_E_WRONG_ANSWER;
+    return fm_is_beyond_device(verdict) || verdict == FM_E_WRONG_ANSWER;
 }
 
 static fm_status check(fm_device *device, fm_ranking *ranking, int variant)

@@ -51,6 +51,9 @@ fm_status fm_tune(fm_device *device, const fm_job *job);
 
 /* The job's `check`, run once for each device. */
 fm_status fm_check_variant(fm_device *device, const fm_job *job, int variant);
+
+/* Whether the device lacks a feature or the room; and whether that, or a wrong answer. */
+bool fm_is_beyond_device(fm_status verdict);
 bool fm_rules_out_variant(fm_status verdict);
 
 /* Overrides the choice; NULL gives it back to the tuner. */

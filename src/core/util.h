@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 /* NOLINTNEXTLINE(bugprone-sizeof-expression): it takes arrays of pointers too */
 #define FM_COUNT(array) (sizeof(array) / sizeof *(array))
@@ -27,6 +28,17 @@ static inline int fm_power_of_two_within(int limit)
     while (power <= limit / 2)
         power *= 2;
     return power;
+}
+
+/* The list, with room for one more item. NULL if there is no memory, and the list then stays. */
+static inline void *fm_with_room(void *items, size_t count, size_t *capacity, size_t item_bytes)
+{
+    if (count < *capacity)
+        return items;
+    void *larger = realloc(items, (2 * *capacity + 1) * item_bytes);
+    if (larger)
+        *capacity = 2 * *capacity + 1;
+    return larger;
 }
 
 static inline bool fm_host_is_big_endian(void)

@@ -9,13 +9,10 @@
 
 fm_status fm_energy_log_add(fm_energy_log *log, fm_energy energy, fm_error *error)
 {
-    if (log->count == log->capacity) {
-        fm_energy *larger = realloc(log->rows, (2 * log->capacity + 1) * sizeof *larger);
-        if (!larger)
-            return FM_OUT_OF_MEMORY(error);
-        log->rows = larger;
-        log->capacity = 2 * log->capacity + 1;
-    }
+    fm_energy *rows = fm_with_room(log->rows, log->count, &log->capacity, sizeof *rows);
+    if (!rows)
+        return FM_OUT_OF_MEMORY(error);
+    log->rows = rows;
     log->rows[log->count++] = energy;
     return FM_OK;
 }

@@ -43,7 +43,7 @@ static fm_status measure(problem *p, double single_gflops, json_t *results)
     fm_gemm sizes = { side, side, side, .extended = true };
     int variant;
     fm_status status = fm_matmul_prepare(p->run->device, NULL, &sizes, &variant);
-    if (status == FM_E_UNSUPPORTED || status == FM_E_SHADER)
+    if (fm_is_beyond_device(status))
         return FM_OK;
     FM_TRY(cli_from_device(p->run, status));
     double seconds;

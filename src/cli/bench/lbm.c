@@ -96,7 +96,7 @@ static fm_status time_variant(trial *t, int variant, fm_lbm_collision collision,
     if (status == FM_OK)
         status = time_flow(t, lbm, other_bytes, rows);
     fm_lbm_destroy(&lbm);
-    return status == FM_E_UNSUPPORTED || status == FM_E_SHADER ? FM_OK : status;
+    return fm_is_beyond_device(status) ? FM_OK : status;
 }
 
 static fm_status start_teaching(trial *t)
@@ -107,7 +107,7 @@ static fm_status start_teaching(trial *t)
     FM_TRY(fm_device_enter(device));
     fm_status status = fm_device_leave(
         device, fm_teaching_start(&t->teaching, device, t->side, viscosity, lid_speed));
-    return status == FM_E_UNSUPPORTED || status == FM_E_SHADER ? FM_OK : status;
+    return fm_is_beyond_device(status) ? FM_OK : status;
 }
 
 static fm_status end_teaching(trial *t, fm_status status)

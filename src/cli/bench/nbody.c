@@ -77,7 +77,7 @@ static fm_status time_all(trial *t, size_t counts[VARIANTS])
         fm_status status = variant == FM_NBODY_EXTENDED
                                ? fm_check_variant(t->device, &fm_nbody_extended_job, 0)
                                : fm_check_variant(t->device, &fm_nbody_job, variant);
-        if (status == FM_E_UNSUPPORTED || status == FM_E_SHADER)
+        if (fm_is_beyond_device(status))
             continue;
         FM_TRY(status);
         for (int i = 0; i < 2; i++)

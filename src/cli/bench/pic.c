@@ -101,7 +101,7 @@ fm_status bench_pic(const bench *setting, json_t *results)
     fm_status status = fm_device_enter(device);
     if (status == FM_OK)
         status = fm_device_leave(device, measure(device, &desc, &f));
-    if (status == FM_E_UNSUPPORTED || status == FM_E_SHADER) {
+    if (fm_is_beyond_device(status)) {
         cli_print(run, "\npic: %s\n", fm_last_error(device));
         return FM_OK;
     }

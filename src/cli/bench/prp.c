@@ -46,7 +46,7 @@ fm_status bench_prp(const bench *setting, json_t *results)
     fm_status status = fm_device_enter(device);
     if (status == FM_OK)
         status = fm_device_leave(device, measure(device, &t));
-    if (status == FM_E_UNSUPPORTED || status == FM_E_SHADER) {
+    if (fm_is_beyond_device(status)) {
         cli_print(run, "\nprp: %s\n", fm_last_error(device));
         return FM_OK;
     }

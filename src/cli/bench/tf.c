@@ -38,7 +38,7 @@ static fm_status measure(const bench *setting, int low_bit, int variant, json_t 
         .state = &s.state, .forced_variant = name, .after_chunk = after_chunk, .user = &s
     };
     fm_status status = fm_tf_run(run->device, &search);
-    if (status == FM_E_UNSUPPORTED || status == FM_E_SHADER)
+    if (fm_is_beyond_device(status))
         return FM_OK;
     FM_TRY(cli_from_device(run, status));
 

@@ -15,7 +15,7 @@ const char *fm_parse_u64(const char *text, uint64_t *value)
     return isdigit((unsigned char)*text) && errno == 0 ? end : NULL;
 }
 
-static const char *skip_blanks(const char *text)
+const char *fm_skip_blanks(const char *text)
 {
     return text + strspn(text, " \t");
 }
@@ -30,8 +30,8 @@ const char *fm_end_of_fields(const char *text)
 
 void fm_read_aid(const char *slot, fm_assignment *line)
 {
-    slot = skip_blanks(slot);
-    if (strspn(slot, "0123456789abcdefABCDEF") == 32 && *skip_blanks(slot + 32) == ',')
+    slot = fm_skip_blanks(slot);
+    if (strspn(slot, "0123456789abcdefABCDEF") == 32 && *fm_skip_blanks(slot + 32) == ',')
         memcpy(line->aid, slot, 32);
 }
 
@@ -46,7 +46,7 @@ static bool parse_fields(const char *text, const char *at, fm_assignment *line, 
         at = strchr(at, ',') + 1;
     }
     for (int field = 0; field < 3; field++) {
-        at = skip_blanks(at);
+        at = fm_skip_blanks(at);
         at += field == 0 && (*at == 'M' || *at == 'm');
         const char *after = fm_parse_u64(at, &numbers[field]);
         if (!after)
@@ -55,11 +55,11 @@ static bool parse_fields(const char *text, const char *at, fm_assignment *line, 
             line->low_bit_start = (size_t)(at - text);
             line->low_bit_end = (size_t)(after - text);
         }
-        at = skip_blanks(after);
+        at = fm_skip_blanks(after);
         if ((field < 2 || *end == '"') && *at++ != ',')
             return false;
     }
-    return skip_blanks(at) == end;
+    return fm_skip_blanks(at) == end;
 }
 
 fm_assignment fm_parse_assignment(const char *text, size_t length, size_t start, fm_error *problem)
@@ -72,12 +72,12 @@ fm_assignment fm_parse_assignment(const char *text, size_t length, size_t start,
         line.end++;
     line.end += strncmp(text + line.end, "\r\n", 2) == 0 ? 2 : line.end < length;
 
-    const char *at = skip_blanks(text + start);
+    const char *at = fm_skip_blanks(text + start);
     if (strncasecmp(at, keyword, strlen(keyword)) != 0) {
         line.kind = fm_parse_test_line(at, &line, problem);
         return line;
     }
-    at = skip_blanks(at + strlen(keyword));
+    at = fm_skip_blanks(at + strlen(keyword));
 
     uint64_t numbers[3];
     fm_tf_range range;
@@ -99,12 +99,12 @@ void fm_list_known_factors(const char *text, const fm_assignment *line, fm_facto
     const char *at = fm_end_of_fields(text + line->low_bit_end);
     for (char separator = '"'; *at == separator; separator = ',') {
         char digits[FM_FACTOR_DIGITS];
-        at = skip_blanks(at + 1);
+        at = fm_skip_blanks(at + 1);
         size_t length = strspn(at, "0123456789");
         if (length < sizeof digits) { /* a longer one is beyond any search */
             snprintf(digits, sizeof digits, "%.*s", (int)length, at);
             fm_factors_add(known, fm_tf_k_of(line->p, digits));
         }
-        at = skip_blanks(at + length);
+        at = fm_skip_blanks(at + length);
     }
 }

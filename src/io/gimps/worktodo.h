@@ -38,6 +38,7 @@ const char *fm_parse_u64(const char *text, uint64_t *value);
 /* Between worktodo.c and worktodo_tests.c. Fields end at a comment, a quoted list of known factors,
  * or the line's end. */
 const char *fm_end_of_fields(const char *text);
+const char *fm_skip_blanks(const char *text);
 void fm_read_aid(const char *slot, fm_assignment *line);
 fm_line_kind fm_parse_test_line(const char *at, fm_assignment *line, fm_error *problem);
 

@@ -16,20 +16,15 @@ typedef struct fields {
     bool has_factors;
 } fields;
 
-static const char *skip_blanks(const char *text)
-{
-    return text + strspn(text, " \t");
-}
-
 /* A plain decimal number, or one after an M. Returns what follows, or NULL. */
 static const char *read_number(const char *at, double *number)
 {
     char *end;
-    at = skip_blanks(at);
+    at = fm_skip_blanks(at);
     at += *at == 'M' || *at == 'm';
     size_t length = strspn(at, "-0123456789.eE");
     *number = strtod(at, &end);
-    return length > 0 && length < 20 && end == at + length ? skip_blanks(end) : NULL;
+    return length > 0 && length < 20 && end == at + length ? fm_skip_blanks(end) : NULL;
 }
 
 /* B1=n,B2=n; */
@@ -39,8 +34,8 @@ static const char *read_bounds(const char *at, double bounds[2])
     while (next && (strncasecmp(next, "B1=", 3) == 0 || strncasecmp(next, "B2=", 3) == 0)) {
         next = read_number(next + 3, &bounds[next[1] - '1']);
         if (next && *next == ';')
-            return skip_blanks(next + 1);
-        next = next && *next == ',' ? skip_blanks(next + 1) : NULL;
+            return fm_skip_blanks(next + 1);
+        next = next && *next == ',' ? fm_skip_blanks(next + 1) : NULL;
     }
     return at;
 }
@@ -48,15 +43,15 @@ static const char *read_bounds(const char *at, double bounds[2])
 static bool read_fields(const char *at, fm_assignment *line, fields *f)
 {
     const char *end = fm_end_of_fields(at), *comma = memchr(at, ',', (size_t)(end - at));
-    at = skip_blanks(at);
+    at = fm_skip_blanks(at);
     fm_read_aid(at, line);
-    const char *after_slot = skip_blanks(at + (strncasecmp(at, "N/A", 3) == 0 ? 3 : *at == '0'));
+    const char *after_slot = fm_skip_blanks(at + (strncasecmp(at, "N/A", 3) == 0 ? 3 : *at == '0'));
     if (comma && (line->aid[0] || after_slot == comma)) {
         at = comma + 1;
     }
     f->has_factors = *end == '"';
     while (f->count < MOST_FIELDS && (at = read_number(at, &f->numbers[f->count++])) != NULL) {
-        if (at == end || (f->has_factors && *at == ',' && skip_blanks(at + 1) == end))
+        if (at == end || (f->has_factors && *at == ',' && fm_skip_blanks(at + 1) == end))
             return true;
         if (*at++ != ',')
             break;
@@ -104,7 +99,7 @@ fm_line_kind fm_parse_test_line(const char *at, fm_assignment *line, fm_error *p
     double bounds[2] = { 0 };
     at = read_bounds(at, bounds);
     size_t length = strcspn(at, "= \t\r\n"), which = 0;
-    const char *equals = skip_blanks(at + length);
+    const char *equals = fm_skip_blanks(at + length);
     while (which < FM_COUNT(keywords) && (strlen(keywords[which].word) != length ||
                                           strncasecmp(at, keywords[which].word, length) != 0))
         which++;

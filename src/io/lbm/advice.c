@@ -15,7 +15,7 @@ static const struct {
 
 double fm_scene_tau(const fm_scene *scene)
 {
-    return 3 * scene->desc.viscosity + 0.5;
+    return fm_lbm_tau(scene->desc.viscosity);
 }
 
 double fm_scene_peak_speed(const fm_scene *scene)

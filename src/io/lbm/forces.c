@@ -17,13 +17,10 @@ int64_t fm_force_interval(const fm_scene *scene)
 
 fm_status fm_force_log_add(fm_force_log *log, const double force[2], fm_error *error)
 {
-    if (log->count == log->capacity) {
-        float(*larger)[2] = realloc(log->samples, (2 * log->capacity + 1) * sizeof *larger);
-        if (!larger)
-            return FM_OUT_OF_MEMORY(error);
-        log->samples = larger;
-        log->capacity = 2 * log->capacity + 1;
-    }
+    float(*samples)[2] = fm_with_room(log->samples, log->count, &log->capacity, sizeof *samples);
+    if (!samples)
+        return FM_OUT_OF_MEMORY(error);
+    log->samples = samples;
     log->samples[log->count][0] = (float)force[0];
     log->samples[log->count++][1] = (float)force[1];
     return FM_OK;

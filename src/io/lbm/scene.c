@@ -7,7 +7,6 @@
 
 const char *const fm_collision_names[] = { "regularised", "bgk", "trt", NULL };
 const char *const fm_wall_names[] = { "interpolated", "staircase", NULL };
-const char *const fm_side_names[] = { "left", "right", "bottom", "top", NULL };
 const char *const fm_side_type_names[] = { "wall", "inlet", "outlet", "periodic", NULL };
 
 #define JSON(...) #__VA_ARGS__

@@ -6,8 +6,7 @@
 #include "io/lbm/outline.h"
 #include "sim/lbm/geometry.h"
 
-extern const char *const fm_collision_names[],
-    *const fm_wall_names[], *const fm_side_names[], *const fm_side_type_names[];
+extern const char *const fm_collision_names[], *const fm_wall_names[], *const fm_side_type_names[];
 
 /* What the command line changes. Zero, NULL or -1 leaves it to the scene. */
 typedef struct fm_scene_changes {

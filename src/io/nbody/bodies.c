@@ -12,11 +12,6 @@
 static const char *const headings[FM_BODY_NUMBERS] = { "m", "x", "y", "z", "vx", "vy", "vz" };
 static const char wanted[] = "a header must name the columns m, x, y, z, vx, vy and vz";
 
-static const char *next_cell(const char *cell)
-{
-    return cell + strlen(cell) + 1;
-}
-
 static double *number_of(fm_body *body, int role)
 {
     return role == 0  ? &body->mass
@@ -92,7 +87,7 @@ static fm_status look_for_header(reader *r, const fm_text_row *row)
     fm_body_table *table = r->table;
     size_t uses[FM_BODY_NUMBERS] = { 0 }, known = 0, numbers = 0;
     const char *cell = row->cells;
-    for (size_t i = 0; i < row->width; i++, cell = next_cell(cell)) {
+    for (size_t i = 0; i < row->width; i++, cell = fm_next_cell(cell)) {
         int role = role_of(cell);
         known += role >= 0 && uses[role]++ == 0;
         numbers += fm_parse_cell(cell).kind == FM_CELL_NUMBER;
@@ -110,7 +105,7 @@ static fm_status look_for_header(reader *r, const fm_text_row *row)
         return FM_FAIL(r->error, FM_E_ARGUMENT, "line %zu has over %d columns", row->line,
                        FM_MOST_BODY_COLUMNS);
     r->header_line = row->line;
-    for (cell = row->cells; table->column_count < row->width; cell = next_cell(cell)) {
+    for (cell = row->cells; table->column_count < row->width; cell = fm_next_cell(cell)) {
         if (strcasecmp(cell, "name") == 0)
             table->name_column = (int)table->column_count;
         table->roles[table->column_count++] = role_of(cell);
@@ -153,8 +148,8 @@ static fm_status take_row(void *user, const fm_text_row *row)
     if (table->count == table->room)
         FM_TRY(make_room(table, table->room + table->room / 2 + 64, r->error));
 
-    const char *cell = r->row_names ? next_cell(row->cells) : row->cells;
-    for (size_t i = 0; i < table->column_count; i++, cell = next_cell(cell))
+    const char *cell = r->row_names ? fm_next_cell(row->cells) : row->cells;
+    for (size_t i = 0; i < table->column_count; i++, cell = fm_next_cell(cell))
         FM_TRY(table->roles[i] < 0
                    ? keep_text(table, cell, r->error)
                    : take_number(r, row->line, i + r->row_names, cell, table->roles[i]));
@@ -186,7 +181,7 @@ void fm_name_body(const fm_body_table *table, size_t index, fm_error *message)
         before += table->roles[i] < 0;
     const char *name = table->name_column < 0 ? "" : table->texts;
     for (; table->name_column >= 0 && before > 0; before--)
-        name = next_cell(name);
+        name = fm_next_cell(name);
     if (*name)
         fm_error_append(message, "'%s' on line %zu", fm_excerpt_of(name).text, table->lines[index]);
     else
@@ -218,7 +213,7 @@ fm_status fm_bodies_save(const char *path, const fm_body_table *table, const fm_
         for (size_t i = 0; i < table->column_count; i++) {
             if (row == 0 || table->roles[i] < 0) {
                 write_text(file.stream, text);
-                text = next_cell(text);
+                text = fm_next_cell(text);
             } else {
                 fputs(fm_format_double(*number_of(&body, table->roles[i])).text, file.stream);
             }

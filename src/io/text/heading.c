@@ -11,7 +11,7 @@ static fm_outline outline_of(const fm_text_row *row)
                            .first_kind = fm_parse_cell(row->cells).kind,
                            .counts_up = true };
     const char *text = row->cells;
-    for (size_t column = 0; column < row->width; column++, text += strlen(text) + 1) {
+    for (size_t column = 0; column < row->width; column++, text = fm_next_cell(text)) {
         fm_cell cell = fm_parse_cell(text);
         if (column > 0 || cell.kind != FM_CELL_EMPTY)
             outline.counts_up &= cell.integer && cell.value == (double)outline.numbers;

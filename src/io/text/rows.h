@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "core/error.h"
 
@@ -20,6 +21,11 @@ typedef struct fm_text_row {
     bool only_first_quoted;   /* as R writes a row's name */
     size_t empty_cells_above; /* a line of only delimiters since the last row, or 0 */
 } fm_text_row;
+
+static inline const char *fm_next_cell(const char *cell)
+{
+    return cell + strlen(cell) + 1;
+}
 
 /* ',', ';', a tab, or ' ' for any run of blanks. Leaves the file at its start again. */
 fm_status fm_find_delimiter(FILE *file, bool decimal_comma, char *delimiter, fm_error *error);

@@ -127,7 +127,7 @@ static fm_status take_row(void *user, const fm_text_row *row)
         t->row_of_empty_cells = row->empty_cells_above;
     FM_TRY(check_width(t, row));
     const char *text = row->cells;
-    for (size_t column = 0; column < row->width; column++, text += strlen(text) + 1)
+    for (size_t column = 0; column < row->width; column++, text = fm_next_cell(text))
         FM_TRY(take_cell(t, row, column, text));
     t->array->shape[0]++;
     t->array->shape[1] = row->width - t->heading.has_names;

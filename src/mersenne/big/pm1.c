@@ -36,8 +36,7 @@ static int choose_stride(const fm_test *test)
         uint64_t largest_prime;
     } choices[] = { { 2310, FM_MOST_BABIES, 11 }, { 210, 48, 7 }, { 30, 8, 5 }, { 6, 2, 3 } };
     fm_test_request asked = test->state->asked;
-    double room =
-        ldexp(test->device->caps.memory_mb, 20) - (double)test->device->textures.used_bytes;
+    double room = fm_texture_room(test->device);
     for (size_t i = 0; i < FM_COUNT(choices); i++)
         if (choices[i].largest_prime <= asked.b1 &&
             8.0 * test->modulus.length * (choices[i].babies + 3) < room / 2 &&

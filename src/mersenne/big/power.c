@@ -42,9 +42,7 @@ static fm_status take_d_through_a_block(fm_test *test, int64_t block, const mpz_
         mpz_ui_pow_ui(scratch, 3, mpz_get_ui(scratch));
         mpz_mod(scratch, scratch, test->mersenne);
         FM_TRY(multiply_by_d(test, scratch));
-        fm_texture product = test->x;
-        test->x = test->other;
-        test->other = product;
+        fm_texture_swap(&test->x, &test->other);
     }
     while (block-- > 0)
         FM_TRY(fm_square(&test->modulus, &test->other, mpz_tstbit(sum, (mp_bitcnt_t)block), 0));

@@ -93,9 +93,7 @@ fm_status fm_fft_run(fm_fft_plan *plan, fm_texture *numbers, bool inverse)
             };
             FM_TRY(fm_fft_compile(plan->device, radix, &pass.program));
             FM_TRY(fm_pass_run(plan->device, &pass));
-            fm_texture result = plan->spare;
-            plan->spare = *numbers;
-            *numbers = result;
+            fm_texture_swap(numbers, &plan->spare);
         }
     }
     return FM_OK;

@@ -175,7 +175,7 @@ fm_status fm_extended_gemm_run(fm_device *device, const fm_gemm *gemm, int varia
                  .side = FM_MIN(LARGEST_SIDE, fm_tile_side(device)) };
     FM_TRY(compile(device, variant, &work.program));
     /* Two sets of sums and two panels take at most 32 bytes for each element of a block. */
-    double room = ldexp(device->caps.memory_mb, 20) - (double)device->textures.used_bytes;
+    double room = fm_texture_room(device);
     while (work.side > SMALLEST_SIDE && 32.0 * work.side * work.side > room)
         work.side /= 2;
     work.panel_terms = fm_power_of_two_within(

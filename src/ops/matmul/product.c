@@ -152,13 +152,6 @@ static fm_status multiply(fm_product *product, fm_panel a, fm_panel b, int first
     return fm_pass_run(device, &pass);
 }
 
-static void swap(fm_texture *one, fm_texture *other)
-{
-    fm_texture held = *one;
-    *one = *other;
-    *other = held;
-}
-
 /* Adds the running sums to a level's, and leaves the result as the running sums. */
 static fm_status take_in(fm_product *product, int level)
 {
@@ -174,7 +167,7 @@ static fm_status take_in(fm_product *product, int level)
                          .area = fm_whole(&spare[i]),
                          .cost = 3 * FM_FETCH_COST };
         FM_TRY(fm_pass_run(product->device, &pass));
-        swap(&running[i], &spare[i]);
+        fm_texture_swap(&running[i], &spare[i]);
     }
     return FM_OK;
 }
@@ -196,7 +189,8 @@ static fm_status keep_chain_short(fm_product *product)
         product->levels[level].count = 0;
     }
     for (int i = 0; i < FM_MAX_TARGETS; i++)
-        swap(&product->levels[level].sums[i], &product->sums[1 - product->passes % 2][i]);
+        fm_texture_swap(&product->levels[level].sums[i],
+                        &product->sums[1 - product->passes % 2][i]);
     product->passes = 0;
     return FM_OK;
 }

@@ -4,8 +4,6 @@
 
 #include "sim/lbm/geometry.h"
 
-static const char *const side_names[] = { "left", "right", "bottom", "top" };
-
 fm_status fm_lbm_check_size(double width, double height, fm_error *error)
 {
     if (fmin(width, height) >= FM_LBM_SHORTEST_SIDE && fmax(width, height) <= FM_LBM_LONGEST_SIDE &&
@@ -144,7 +142,7 @@ fm_status fm_lbm_check_desc(const fm_lbm_desc *desc, fm_error *error)
         return FM_FAIL(error, FM_E_ARGUMENT, "in lattice units, %s", problem);
     for (int side = 0; side < 4; side++)
         if ((problem = side_problem(desc, side)) != NULL)
-            return FM_FAIL(error, FM_E_ARGUMENT, "the %s side %s", side_names[side], problem);
+            return FM_FAIL(error, FM_E_ARGUMENT, "the %s side %s", fm_side_names[side], problem);
     FM_TRY(check_obstacle(desc, error));
     return check_drainage(desc, error);
 }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+const char *const fm_side_names[] = { "left", "right", "bottom", "top", NULL };
+
 const int fm_lbm_ways[FM_LBM_WAYS][2] = { { 1, 0 }, { 0, 1 },  { -1, 0 },  { 0, -1 },
                                           { 1, 1 }, { -1, 1 }, { -1, -1 }, { 1, -1 } };
 

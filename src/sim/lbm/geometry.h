@@ -15,6 +15,7 @@ enum {
     FM_LBM_MOST_CELLS = 1 << 28
 };
 
+extern const char *const fm_side_names[];
 extern const int fm_lbm_ways[FM_LBM_WAYS][2];
 
 static inline int fm_lbm_opposite(int way)
@@ -25,6 +26,11 @@ static inline int fm_lbm_opposite(int way)
 static inline double fm_lbm_weight(int way)
 {
     return way < 4 ? 1.0 / 9 : 1.0 / 36;
+}
+
+static inline double fm_lbm_tau(double viscosity)
+{
+    return 3 * viscosity + 0.5;
 }
 
 /* TRT's second time. The 3/16 puts a straight wall exactly half a cell out, but at low viscosity it

@@ -25,13 +25,10 @@ static bool number_rule(survey *s, const fm_lbm_rule *rule, uint32_t *number)
     uint32_t *recent = &s->recent[fm_hash(FM_HASH_START, rule, sizeof *rule) % RECENT_RULES];
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a needless second entry is harmless */
     if (s->count == 0 || memcmp(&s->rules[*recent], rule, sizeof *rule) != 0) {
-        if (s->count == s->capacity) {
-            fm_lbm_rule *larger = realloc(s->rules, (2 * s->capacity + 1) * sizeof *rule);
-            if (!larger)
-                return false;
-            s->rules = larger;
-            s->capacity = 2 * s->capacity + 1;
-        }
+        fm_lbm_rule *rules = fm_with_room(s->rules, s->count, &s->capacity, sizeof *rule);
+        if (!rules)
+            return false;
+        s->rules = rules;
         *recent = (uint32_t)s->count;
         s->rules[s->count++] = *rule;
     }

@@ -15,7 +15,7 @@ fm_pass fm_lbm_pass(const fm_lbm *lbm, const fm_lbm_tile *tile, fm_program *prog
 {
     const fm_lbm_desc *desc = &lbm->desc;
     const fm_lbm_variant *layout = &fm_lbm_variants[lbm->variant];
-    double tau = 3 * desc->viscosity + 0.5;
+    double tau = fm_lbm_tau(desc->viscosity);
     return (fm_pass){
         .program = program,
         .inputs = { { "state", tile->state[lbm->current] },

@@ -57,8 +57,7 @@ static fm_status collect(fm_deposit *deposit, fm_program *program, const fm_pic_
         .cost = 6 * FM_FETCH_COST
     };
     FM_TRY(fm_pass_run(deposit->device, &pass));
-    deposit->sums = deposit->spare;
-    deposit->spare = earlier;
+    fm_texture_swap(&deposit->sums, &deposit->spare);
     return FM_OK;
 }
 
