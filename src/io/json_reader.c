@@ -76,6 +76,17 @@ fm_status fm_json_check_keys(const fm_json_place *place, const char *const *keys
     return FM_OK;
 }
 
+fm_status fm_json_check_root(const fm_json_place *root, int latest, const char *const *keys)
+{
+    int64_t version = 1;
+    FM_TRY(fm_json_whole(root, "version", 1, &version));
+    if (version > latest)
+        return FM_FAIL(root->error, FM_E_ARGUMENT,
+                       "its \"version\" is past %d, so it needs a later fragmill", latest);
+    FM_TRY(fm_json_check_keys(root, keys));
+    return fm_json_require(root, "version");
+}
+
 bool fm_json_has(const fm_json_place *place, const char *key)
 {
     return json_object_get(place->object, key) != NULL;

@@ -20,6 +20,10 @@ fm_status fm_json_load(const char *path, json_t **root, fm_error *error);
 
 /* `keys` is NULL-ended. "comment" is always allowed. */
 fm_status fm_json_check_keys(const fm_json_place *place, const char *const *keys);
+
+/* The same for a whole file, after its "version", since a later one may have other keys. */
+fm_status fm_json_check_root(const fm_json_place *root, int latest, const char *const *keys);
+
 fm_status fm_json_require(const fm_json_place *place, const char *key);
 bool fm_json_has(const fm_json_place *place, const char *key);
 

@@ -124,14 +124,8 @@ static fm_status read_settings(const fm_json_place *root, given *g, fm_scene *sc
                                         "walls",
                                         "ramp_steps",
                                         NULL };
-    int64_t version = 1;
     int collision = FM_LBM_REGULARISED;
-    FM_TRY(fm_json_whole(root, "version", 1, &version));
-    if (version > 1)
-        return FM_FAIL(root->error, FM_E_ARGUMENT,
-                       "its \"version\" is past 1, so it needs a later fragmill");
-    FM_TRY(fm_json_check_keys(root, keys));
-    FM_TRY(fm_json_require(root, "version"));
+    FM_TRY(fm_json_check_root(root, 1, keys));
     FM_TRY(fm_json_require(root, "size"));
     FM_TRY(fm_json_pair(root, "size", g->size));
     FM_TRY(read_units(root, g, scene));

@@ -82,16 +82,11 @@ static fm_status read_scene(const fm_json_place *place, fm_plasma_scene *scene)
     static const char *const keys[] = {
         "version", "size", "cells", "dt", "steps", "species", NULL
     };
-    static const char *const required[] = { "version", "size", "cells", "species" };
+    static const char *const required[] = { "size", "cells", "species" };
     fm_pic_desc *desc = &scene->desc;
     double cells[2] = { 1, 1 };
-    int64_t version = 1;
     *scene = (fm_plasma_scene){ { .size = { 1, 1 }, .dt = 0.1 } };
-    FM_TRY(fm_json_whole(place, "version", 1, &version));
-    if (version > 1)
-        return FM_FAIL(place->error, FM_E_ARGUMENT,
-                       "its version is past 1, so it needs a later fragmill");
-    FM_TRY(fm_json_check_keys(place, keys));
+    FM_TRY(fm_json_check_root(place, 1, keys));
     for (size_t i = 0; i < FM_COUNT(required); i++)
         FM_TRY(fm_json_require(place, required[i]));
     int dimensions = json_array_size(json_object_get(place->object, "size")) > 1 ? 2 : 1;
