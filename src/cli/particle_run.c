@@ -69,7 +69,7 @@ static void warn_of_drift(particle_run *particles, const fm_energy_log *log)
         return;
     particles->has_warned = true;
     cli_note(particles->sim.run,
-             "warning: the total energy has drifted by %.2g%% by step %" PRId64 ". %s", 100 * drift,
+             "warning: the total energy has drifted by %.3g%% by step %" PRId64 ". %s", 100 * drift,
              *particles->steps, particles->kind->on_drift);
 }
 

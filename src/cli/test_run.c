@@ -117,7 +117,8 @@ static bool tick(void *user)
                  asked.kind != FM_PM1 ? ""
                  : t->reached         ? " stage 2"
                                       : " stage 1");
-        snprintf(rate, sizeof rate, "%.3g ms each", 1e3 * each);
+        snprintf(rate, sizeof rate, "%.3g %s each", each < 0.5 ? 1e3 * each : each,
+                 each < 0.5 ? "ms" : "s");
         cli_draw_progress(r->test->run, task, done / total, rate, (total - done) * each);
     }
     return fm_process_should_stop();

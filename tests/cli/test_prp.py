@@ -87,6 +87,7 @@ def test_a_damaged_savefile_falls_back_to_the_one_before(fragmill):
     (("prp", 523), "res64", res64(prp(523))), (("ll", 523), "res64", res64(ll(523))),
     (("pm1", 67, "--b1", 100, "--b2", 3000), "factors", ["193707721"])], ids=["prp", "ll", "pm1"])
 def test_version_1_still_opens(fragmill, command, key, expected):
+    """The first two are byte for byte what an NVIDIA GPU writes, so a run may change device."""
     shutil.copytree(fragmill.root / "tests/samples/savefile-1", fragmill.folder, dirs_exist_ok=True)
     result = fragmill(*command, "--json")
     assert "resuming" in result.stderr and json.loads(result.stdout)[key] == expected

@@ -84,7 +84,7 @@ SHAPES = [(7,), (20000,), (5, 25, 4), (70, 33), (3001, 3), (3, 1001), (1, 700), 
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
-@pytest.mark.parametrize("profile, edge", zip(PROFILES, [*PADS, "wrap"]))
+@pytest.mark.parametrize("profile, edge", list(zip(PROFILES, [*PADS, "wrap"])))
 def test_every_way_to_read(fragmill, shape, profile, edge):
     a, ndim = noise(*shape), len(shape)
     offsets, axes = [1, -2, 3][-ndim:], ["thread.z", "thread.y", "thread.x"][-ndim:]
@@ -161,7 +161,7 @@ def test_a_variable_may_share_an_inputs_name(fragmill, profile):
     assert z.tolist() == [10, 11, 13, 14]
 
 
-@pytest.mark.parametrize("profile, bits", zip(PROFILES, [24, 24, 17]))
+@pytest.mark.parametrize("profile, bits", list(zip(PROFILES, [24, 24, 17])))
 def test_whole_number_helpers(fragmill, profile, bits):
     rng = np.random.default_rng(1)
     a, b = (rng.integers(-2**bits, 2**bits, 20000) >> rng.integers(0, bits, 20000) for _ in "ab")
