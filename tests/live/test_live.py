@@ -66,7 +66,7 @@ def test_watching_changes_no_result(fragmill, watch, command):
 
 
 def test_the_device_is_the_windows(fragmill, watch):
-    assert "draws the window" in fragmill.flow("cavity", "--live", "--device", "voodoo", status=1)
+    assert "draws the window" in fragmill.flow("cavity", "--live", "--device", "voodoo", status=2)
 
 
 @pytest.mark.parametrize("env", [
