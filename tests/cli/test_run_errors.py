@@ -112,6 +112,18 @@ def test_a_read_outside_in_a_later_tile_step_and_turn(fragmill):
     assert "thread 6930 (x = 0, y = 99) of step 70 reads a_near(1, 0)" in message
 
 
+@pytest.mark.parametrize("shape, limits", [((70000,), ""), ((333, 77), "max_texture=40"),
+                                           ((5000,), "max_texture=40")], ids=str)
+def test_the_first_thread_at_fault_is_named_wherever_it_is(fragmill, shape, limits):
+    count = np.prod(shape)
+    for first in [15, 16, count - 1, *np.random.default_rng(1).integers(0, count, 2)]:
+        message = fragmill.kernel(
+            "uniform int n; void kernel() { z = a(thread_index < n ? 0 : 9); }", "--shape",
+            ",".join(map(str, shape)), "--set", f"n={first}", env={"FRAGMILL_LIMITS": limits}, a=A,
+            status=1)
+        assert f"thread {first} " in message and "a(9)" in message
+
+
 COUNT = "uniform int n;\nvoid kernel() {\n%s z += 1.0; }"
 
 

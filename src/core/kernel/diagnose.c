@@ -83,25 +83,36 @@ static fm_status ask(const fm_kernel_pass *p, fm_pass *pass, size_t row, fm_rect
     return fm_texture_read(p->kernel->device, pass->targets, part, answers, (size_t)part.width);
 }
 
+static fm_status describe(const fm_kernel_pass *p, fm_pass *pass, size_t row, fm_rect texel,
+                          float code, bool name_the_step)
+{
+    fault found = { code };
+    for (int axis = 0; axis < 3; axis++)
+        FM_TRY(ask(p, pass, row, texel, 1 + axis, &found.at[axis]));
+    fm_error thread;
+    name_thread(p, fm_row_start(&p->targets[0]->layout, row + (size_t)texel.y) + (size_t)texel.x,
+                name_the_step, &thread);
+    return report(p, found, thread.text);
+}
+
+/* Every thread may loop to its limit, so the pieces start small, and with loops they stay so. */
 static fm_status search(const fm_kernel_pass *p, fm_pass *pass, float *codes, bool name_the_step)
 {
     const fm_layout *layout = &p->targets[0]->layout;
-    size_t band = (size_t)pass->targets->height;
-    for (size_t row = 0; row < layout->height; row += band) {
-        fm_rect whole = { 0, 0, layout->width, (int)FM_MIN(band, layout->height - row) };
-        FM_TRY(ask(p, pass, row, whole, 0, codes));
-        for (int i = 0; i < whole.width * whole.height; i++) {
-            if (codes[i] == 0)
-                continue;
-            fault found = { codes[i] };
-            fm_rect texel = { i % whole.width, i / whole.width, 1, 1 };
-            for (int axis = 0; axis < 3; axis++)
-                FM_TRY(ask(p, pass, row, texel, 1 + axis, &found.at[axis]));
-            fm_error thread;
-            name_thread(p, fm_row_start(layout, row + (size_t)texel.y) + (size_t)texel.x,
-                        name_the_step, &thread);
-            return report(p, found, thread.text);
-        }
+    int width = layout->width, side = layout->side, x = 0, threads = 16;
+    int most_threads = p->kernel->source.loop_count ? 4096 : width * BAND_ROWS;
+    for (size_t row = 0; row < layout->height; threads = FM_MIN(2 * threads, most_threads)) {
+        int rows = (int)FM_MIN(layout->height - row, (size_t)side - row % (size_t)side);
+        rows = FM_MIN(FM_MIN(rows, BAND_ROWS), x == 0 ? FM_MAX(1, threads / width) : 1);
+        fm_rect piece = { x, 0, FM_MIN(threads, width - x), rows };
+        FM_TRY(ask(p, pass, row, piece, 0, codes));
+        for (int i = 0; i < piece.width * piece.height; i++)
+            if (codes[i] != 0)
+                return describe(p, pass, row,
+                                (fm_rect){ x + i % piece.width, i / piece.width, 1, 1 }, codes[i],
+                                name_the_step);
+        x = (x + piece.width) % width;
+        row += x == 0 ? (size_t)rows : 0;
     }
     return FM_FAIL(&p->kernel->device->error, FM_E_WRONG_ANSWER,
                    "%s left some elements of %s undrawn; try the device 'software'",
