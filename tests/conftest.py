@@ -63,6 +63,13 @@ class Runner:
         self("matmul", "a.npy", "b.npy", "-o", "c.npy", *arguments, **options)
         return np.load(self.folder / "c.npy")
 
+    @staticmethod
+    def misfits(report):
+        """The variants of matmul that must miss their known answer on the report's device.
+        softpipe takes one derivative for a whole quad."""
+        by_profile = {"gl3": {"quad"}, "gl2": {"quad"}, "sm2": set(), "rgba8": {"team"}}
+        return by_profile[report["profile"]] if "softpipe" in report["device"] else set()
+
     def flow(self, scene, *arguments, out="flow", **options):
         """Runs `lbm` on a scene's name or keys. Its summary gains the fields and the messages."""
         if isinstance(scene, dict):

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ops/matmul/job.h"
+#include "ops/matmul/variants.h"
 
 void check_status(const fm_device *device, fm_status got, fm_status expected, const char *file,
                   int line)
@@ -85,6 +86,11 @@ bool force_variant(fm_device *device, int variant)
         fm_matmul_prepare(device, fm_matmul_job.variant_name(variant), &(fm_gemm){ 0 }, &chosen);
     if (status == FM_E_UNSUPPORTED)
         return false;
+    /* softpipe takes one derivative for a whole quad. */
+    if (fm_variants[variant].team > 1 && strstr(device->name, "softpipe")) {
+        assert_status(device, status, FM_E_WRONG_ANSWER);
+        return false;
+    }
     assert_ok(device, status);
     assert_int_equal(chosen, variant);
     return true;

@@ -32,12 +32,17 @@ def test_a_profile_caps_features_but_not_arithmetic(fragmill, profile, expected)
         assert expected.items() <= report["devices"][0].items()
 
 
+def failed_variants(report):
+    return {name for checks in report["checks"].values() for name in checks
+            if checks[name] == "failed"}
+
+
 def test_every_usable_device_can_be_picked_and_computes(fragmill):
     for device in fragmill.json("info")["devices"]:
         if device["usable"]:
             report = fragmill.json("selftest", "--device", device["number"])
             assert (report["device"], report["jobs"]) == (device["name"], ALL_OK)
-            assert "failed" not in report["checks"]["matmul"].values()
+            assert failed_variants(report) == fragmill.misfits(report)
 
 
 @mesa
@@ -151,8 +156,13 @@ def test_no_opengl_at_all_says_what_to_install(fragmill):
 
 @mesa
 def test_softpipe_is_a_second_implementation(fragmill):
-    report = fragmill.json("selftest", env={"GALLIUM_DRIVER": "softpipe"})
-    assert "softpipe" in report["device"] and report["checks"]["matmul"]["tile"] == "ok"
+    env = {"GALLIUM_DRIVER": "softpipe"}
+    report = fragmill.json("selftest", env=env)
+    assert "softpipe" in report["device"] and report["jobs"] == ALL_OK
+    assert failed_variants(report) == fragmill.misfits(report)
+    assert fragmill.multiply([[2]], [[3]], env=env) == 6
+    assert "where the answer is" in fragmill(
+        "matmul", "a.npy", "b.npy", "-o", "-", "--variant", "quad", env=env, status=1).stderr
 
 
 @mesa
@@ -185,9 +195,9 @@ def test_selftest_passes_every_variant_of_the_profile(fragmill, profile, support
     assert report["jobs"] == (ALL_OK if is_newer else OLDER)
     assert report["parts"] == {"fft": "ok", "live": "ok", **dict.fromkeys(
         ["extended", "matmul-extended", "nbody-extended"], "ok" if is_newer else "unsupported")}
-    assert not any("failed" in checks.values() for checks in report["checks"].values())
+    assert failed_variants(report) == fragmill.misfits(report)
     for name, verdict in report["checks"]["matmul"].items():
-        assert verdict == ("ok" if name in supported else "unsupported")
+        assert (verdict != "unsupported") == (name in supported)
 
 
 def test_processes_share_the_tuners_cache(fragmill):

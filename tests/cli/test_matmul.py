@@ -26,14 +26,14 @@ def random(*shape):
 def test_random_reals_in_every_variant(fragmill, profile):
     a, b = random(93, 261), random(261, 61)
     assert_close(fragmill.multiply(a, b, "--profile", profile), a, b)
-    checks = fragmill.json("selftest", "--profile", profile)["checks"]["matmul"]
-    for variant, verdict in checks.items():
+    report = fragmill.json("selftest", "--profile", profile)
+    for variant, verdict in report["checks"]["matmul"].items():
         options = "--profile", profile, "--variant", variant
         if verdict == "ok":
             assert_close(fragmill.multiply(a, b, *options), a, b)
         else:
             refusal = fragmill("matmul", "a.npy", "b.npy", "-o", "-", *options, status=1)
-            assert "needs" in refusal.stderr
+            assert ("answer" if variant in fragmill.misfits(report) else "needs") in refusal.stderr
 
 
 @pytest.mark.parametrize("left, right", [
@@ -191,7 +191,9 @@ def test_the_tuner_cache(fragmill):
     untuned = variant()
     variant("--retune")
     [cache] = fragmill.cache.glob("fragmill/*")
-    assert cache.read_text().splitlines()[-2] in ("simple", "row")  # `team` is unsupported
+    ranking = cache.read_text().splitlines()[1:]
+    assert ranking[-1] == "team"  # which is unsupported
+    assert ranking.index("tile") < ranking.index("simple")
 
     cache.write_text("fragmill tuning 1\nrow\nsimple\ntile\nquad\nstrip\nteam\n")
     assert variant() == "row"
