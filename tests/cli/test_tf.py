@@ -114,7 +114,7 @@ def test_a_shard_whose_report_is_lost_need_not_search_again(fragmill):
 def test_progress_shows_class_rate_and_time_left(fragmill):
     ours, theirs = pty.openpty()
     run = subprocess.Popen([fragmill.build / "fragmill", "tf", "100000007", "67", "68", "--variant",
-                            "wide"], cwd=fragmill.folder, env=fragmill.env, stderr=theirs)
+                            "float"], cwd=fragmill.folder, env=fragmill.env, stderr=theirs)
     os.close(theirs)
     shown = b""
     while b"left" not in shown:
