@@ -195,9 +195,10 @@ def test_selftest_passes_every_variant_of_the_profile(fragmill, profile, support
     assert report["jobs"] == (ALL_OK if is_newer else OLDER)
     assert report["parts"] == {"fft": "ok", "live": "ok", **dict.fromkeys(
         ["extended", "matmul-extended", "nbody-extended"], "ok" if is_newer else "unsupported")}
-    assert failed_variants(report) == fragmill.misfits(report)
+    misfits = fragmill.misfits(report)
+    assert failed_variants(report) == misfits
     for name, verdict in report["checks"]["matmul"].items():
-        assert (verdict != "unsupported") == (name in supported)
+        assert name in misfits or verdict == ("ok" if name in supported else "unsupported")
 
 
 def test_processes_share_the_tuners_cache(fragmill):

@@ -191,8 +191,9 @@ def test_the_tuner_cache(fragmill):
     untuned = variant()
     variant("--retune")
     [cache] = fragmill.cache.glob("fragmill/*")
-    ranking = cache.read_text().splitlines()[1:]
-    assert ranking[-1] == "team"  # which is unsupported
+    misfits = fragmill.misfits(fragmill.json("matmul", "a.npy", "b.npy", "-o", "c.npy"))
+    ranking = [name for name in cache.read_text().splitlines()[1:] if name not in misfits]
+    assert ranking[-2] in ("simple", "row") and ranking[-1] == "team"  # which is unsupported
     assert ranking.index("tile") < ranking.index("simple")
 
     cache.write_text("fragmill tuning 1\nrow\nsimple\ntile\nquad\nstrip\nteam\n")
