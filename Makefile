@@ -17,48 +17,52 @@ TEST_MARKS := not full_size and not ports
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -I. -Isrc -Isrc/include
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-semantic-interposition -MMD -MP $(CPPFLAGS) $(CFLAGS)
 SANITIZERS := address,undefined -fno-sanitize-recover=all
 
 # packaging/windows.mk sets these three otherwise.
 SYSTEM := posix
 CONTEXTS := egl glx osmesa
-LIBRARY_LIBS := -lepoxy -ldl -lm -pthread
-PROGRAM_LIBS := -ljansson -lcsv -lgmp -lpng -lstb -lz $(LIBRARY_LIBS)
+LIBRARY_LIBS := -lepoxy -ljansson -ldl -lm -pthread
+PROGRAM_LIBS := -lcsv -lgmp -lpng -lz $(LIBRARY_LIBS)
 
 # --live needs GLFW, and WINDOW=none builds without. It is looked for late, after `deps`.
 WINDOW = $(if $(filter /%,$(shell $(CC) -print-file-name=libglfw.so)),glfw,none)
 WINDOW_LIBS = $(if $(filter glfw,$(WINDOW)),-lglfw)
 
+below = $(sort $(shell find $(1) -name '*.c'))
 SHADERS := $(sort $(wildcard glsl/*/*))
-PROGRAM_PARTS := $(wildcard src/io/*.c src/io/*/*.c src/mersenne/*/*.c) compat/lock.c \
-	$(patsubst %,compat/%_$(SYSTEM).c,lock process threads)
-PROGRAM_SOURCES := $(wildcard src/cli/*.c src/cli/*/*.c src/live/*.c) $(PROGRAM_PARTS)
-LIBRARY_SOURCES := $(patsubst %,compat/%.c,context os os_$(SYSTEM) $(CONTEXTS)) \
-	$(wildcard src/core/*.c src/core/*/*.c src/ops/*.c src/ops/*/*.c src/sim/*/*.c)
+MERSENNE_SOURCES := $(call below,src/jobs/tf src/jobs/prime)
+PROGRAM_SOURCES := $(call below,src/app) $(patsubst %,compat/%.c,lock lock_$(SYSTEM) process_$(SYSTEM))
+LIBRARY_SOURCES := $(filter-out $(MERSENNE_SOURCES) $(PROGRAM_SOURCES),$(call below,src)) \
+	$(patsubst %,compat/%.c,context os os_$(SYSTEM) $(CONTEXTS))
 # What the fuzzers reach, and so must have instrumented.
-READER_SOURCES := $(PROGRAM_PARTS) $(wildcard src/core/kernel/*.c) src/core/error.c \
-	src/sim/lbm/check.c src/sim/lbm/geometry.c src/sim/nbody/units.c compat/os_posix.c
+READER_SOURCES := $(call below,src/base src/lang src/app/files src/app/gimps src/jobs/lbm/scene) \
+	$(wildcard src/app/work/worktodo*.c src/jobs/*.c) compat/os_posix.c \
+	$(patsubst %,src/%.c,app/tf/checkpoint app/prime/savefile app/nbody/bodies jobs/lbm/check \
+		jobs/lbm/geometry jobs/nbody/units jobs/pic/scene jobs/tf/range) \
+	$(filter compat/%,$(PROGRAM_SOURCES))
 TEST_SOURCES := $(wildcard tests/*/test_*.c)
 
 VERSION := $(shell sed -n 's/^.define FM_VERSION "\(.*\)"/\1/p' src/include/fragmill/base.h)
-SONAME := libfragmill.so.0
 LIBRARY := $(BUILD)/libfragmill.a
-SHARED_LIBRARY := $(BUILD)/libfragmill.so.$(VERSION)
+MERSENNE := $(BUILD)/libfragmill-mersenne.a
+SHARED_LIBRARY := $(LIBRARY:.a=.so.$(VERSION))
+SHARED_MERSENNE := $(MERSENNE:.a=.so.$(VERSION))
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/glsl.o
+MERSENNE_OBJECTS := $(MERSENNE_SOURCES:%.c=$(BUILD)/%.o)
 PROGRAM := $(BUILD)/fragmill$(EXE)
 FAULTY_PROGRAM := $(BUILD)/tests/faults/fragmill
 FAULTS := $(BUILD)/tests/faults/inject.o
 SMALL_PROGRAMS := $(patsubst %.c,$(BUILD)/%,examples/chain.c examples/multiply.c tests/oldgpu/probe.c)
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
-MERSENNE_TESTS := $(filter $(BUILD)/tests/mersenne/%,$(TESTS))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
 
 .PHONY: ALWAYS all deps demo course test test-programs validate sanitize fuzz test-ports hardware lint format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(PROGRAM) $(LIBRARY) $(SHARED_LIBRARY) $(BUILD)/fragmill.1
+all: $(PROGRAM) $(LIBRARY) $(MERSENNE) $(SHARED_LIBRARY) $(SHARED_MERSENNE) $(BUILD)/fragmill.1
 
 # In `make -j deps demo`, nothing may be compiled before the packages are in.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
@@ -66,51 +70,62 @@ AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 deps:
 	tools/install-deps $(filter course test validate sanitize fuzz lint hardware test-ports dist-windows,$(MAKECMDGOALS))
 
+# One line says that there is compiling to do. V=1 shows every command.
+$(V).SILENT:
+ANNOUNCE = $(if $(announced),,$(eval announced := yes)$(info Compiling into $(BUILD)/ ...))
+
 $(BUILD)/%.o: %.c | $(AFTER_DEPS)
-	@mkdir -p $(@D)
+	$(ANNOUNCE)mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
 $(BUILD)/glsl.c: $(SHADERS) $(wildcard glsl/*) tools/embed-glsl
-	@mkdir -p $(@D)
+	mkdir -p $(@D)
 	tools/embed-glsl $(SHADERS) >$@
 
 $(BUILD)/glsl.o $(BUILD)/window.o: %.o: %.c | $(AFTER_DEPS)
 	$(COMPILE) -c $< -o $@
 
 $(BUILD)/window.c: ALWAYS | $(AFTER_DEPS)
-	@mkdir -p $(@D)
-	@line='#include "compat/window_$(WINDOW).c"'; grep -qsF "$$line" $@ || echo "$$line" >$@
+	mkdir -p $(@D)
+	line='#include "compat/window_$(WINDOW).c"'; grep -qsF "$$line" $@ || echo "$$line" >$@
 
 $(LIBRARY): $(LIBRARY_OBJECTS)
+$(MERSENNE): $(MERSENNE_OBJECTS)
+$(LIBRARY) $(MERSENNE):
 	$(RM) $@
-	$(AR) rcs $@ $^
+	$(AR) qcs $@ $^
 
-$(SHARED_LIBRARY): $(LIBRARY_OBJECTS) packaging/exports.map
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME),--version-script=packaging/exports.map \
-		$(LIBRARY_OBJECTS) $(LIBRARY_LIBS) -o $@
+# The second library also calls some of the first's own functions, under this release's name only.
+SHARE = $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,defs,-soname,$(@F:.$(VERSION)=.0),--version-script=$@.map -o $@
+$(SHARED_LIBRARY): $(LIBRARY_OBJECTS) $(MERSENNE) packaging/exports
+	packaging/exports $(VERSION) $(LIBRARY_OBJECTS) -- $(MERSENNE) >$@.map
+	$(SHARE) $(LIBRARY_OBJECTS) $(LIBRARY_LIBS)
+$(SHARED_MERSENNE): $(MERSENNE_OBJECTS) $(SHARED_LIBRARY)
+	packaging/exports $(VERSION) $(MERSENNE_OBJECTS) >$@.map
+	$(SHARE) $^ -lgmp $(LIBRARY_LIBS)
 
-$(PROGRAM) $(FAULTY_PROGRAM): $(PROGRAM_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/window.o $(LIBRARY)
+$(PROGRAM) $(FAULTY_PROGRAM): $(PROGRAM_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/window.o $(MERSENNE) $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(WRAPS) $(WINDOW_LIBS) $(PROGRAM_LIBS) -o $@
+	$(if $(WRAPS),,echo "Built $@")
 $(FAULTY_PROGRAM): $(FAULTS)
-$(FAULTY_PROGRAM): WRAPS = $(shell nm $(FAULTS) | sed -n 's/.* __wrap_/-Wl,--wrap=/p')
+$(FAULTY_PROGRAM): private WRAPS = $(shell nm $(FAULTS) | sed -n 's/.* __wrap_/-Wl,--wrap=/p')
 
 $(SMALL_PROGRAMS): %: %.o $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
 
-$(TESTS): %: %.o $(BUILD)/tests/support.o $(LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -pthread $(TEST_LIBS) $(LIBRARY_LIBS) -o $@
-$(BUILD)/tests/ops/test_matmul $(BUILD)/tests/ops/test_dgemm: TEST_LIBS := -lopenblas
-$(MERSENNE_TESTS): $(filter $(BUILD)/src/mersenne/% %/threads_posix.o,$(PROGRAM_PARTS:%.c=$(BUILD)/%.o))
-$(MERSENNE_TESTS): TEST_LIBS := $(LIBRARY) -lgmp
-$(BUILD)/tests/core/test_pacing: TEST_LIBS := -Wl,--wrap=fm_os_seconds
-$(BUILD)/tests/core/test_fences: TEST_LIBS := -rdynamic
+$(TESTS): %: %.o $(BUILD)/tests/support.o $(MERSENNE) $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka $(TEST_LIBS) -lgmp $(LIBRARY_LIBS) -o $@
+$(BUILD)/tests/jobs/test_matmul $(BUILD)/tests/jobs/test_dgemm: TEST_LIBS := -lopenblas
+$(BUILD)/tests/device/test_pacing: TEST_LIBS := -Wl,--wrap=fm_os_seconds
+$(BUILD)/tests/device/test_fences: TEST_LIBS := -rdynamic
 $(BUILD)/tests/compat/test_guest_glx: TEST_LIBS := -lX11
 
 demo: $(PROGRAM)
+	echo "$(PROGRAM) matmul examples/recipes.csv examples/prices.csv -o -"
 	$(PROGRAM) matmul examples/recipes.csv examples/prices.csv -o -
 
 course: $(PROGRAM)
-	@echo "Start at docs/course/README.md."
+	echo "Start at docs/course/README.md."
 
 test-programs: $(PROGRAM) $(FAULTY_PROGRAM) $(SMALL_PROGRAMS) $(TESTS)
 
@@ -133,11 +148,11 @@ hardware: $(PROGRAM)
 	$(PYTHON) tests/oldgpu/hardware.py $(PROGRAM) docs/hardware.md
 
 $(BUILD)/fuzz/%.o: %.c | $(AFTER_DEPS)
-	@mkdir -p $(@D)
+	mkdir -p $(@D)
 	clang $(LANGUAGE) -MMD -MP -O1 -g -fsanitize=fuzzer-no-link,$(SANITIZERS) -c $< -o $@
 
-$(FUZZERS): $(BUILD)/%: $(BUILD)/fuzz/%.o $(READER_SOURCES:%.c=$(BUILD)/fuzz/%.o) $(LIBRARY)
-	@mkdir -p $(@D)
+$(FUZZERS): $(BUILD)/%: $(BUILD)/fuzz/%.o $(READER_SOURCES:%.c=$(BUILD)/fuzz/%.o) $(MERSENNE) $(LIBRARY)
+	mkdir -p $(@D)
 	clang -fsanitize=fuzzer,$(SANITIZERS) $^ $(PROGRAM_LIBS) -o $@
 
 fuzz: $(FUZZERS)

@@ -26,6 +26,9 @@ void fm_lock_release(fm_lock *lock);
 int fm_lock_take_over(const char *path);
 int fm_lock_create(const char *path); /* errno is EEXIST if another came first */
 
+/* On failure, errno has the cause. */
+bool fm_flush_to_disk(FILE *stream);
+
 void fm_sleep(double seconds);
 bool fm_enter_folder(const char *path);
 

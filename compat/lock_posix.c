@@ -65,6 +65,11 @@ int fm_lock_create(const char *path)
     return cause == EPERM || cause == ENOTSUP ? create_signed(path, O_EXCL) : -1;
 }
 
+bool fm_flush_to_disk(FILE *stream)
+{
+    return !ferror(stream) && fflush(stream) == 0 && fsync(fileno(stream)) == 0;
+}
+
 void fm_sleep(double seconds)
 {
     struct timespec wait = { (time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9) };

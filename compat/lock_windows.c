@@ -54,6 +54,11 @@ int fm_lock_create(const char *path)
     return -1;
 }
 
+bool fm_flush_to_disk(FILE *stream)
+{
+    return !ferror(stream) && fflush(stream) == 0 && _commit(_fileno(stream)) == 0;
+}
+
 void fm_sleep(double seconds)
 {
     Sleep((DWORD)(1000 * seconds));

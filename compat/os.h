@@ -21,6 +21,10 @@ void fm_os_before_fork(void (*hook)(void));
 /* Bytes of RAM, or the limit on this process or its container where that is less. */
 uint64_t fm_os_memory(void);
 
+/* The most memory that this process has had resident, or 0 if that is unknown. */
+uint64_t fm_os_peak_memory(void);
+int fm_os_processor_count(void);
+
 /* Creates fragmill's cache folder if it can, and names it. */
 bool fm_os_cache_folder(char path[FM_PATH_MAX]);
 
@@ -36,6 +40,8 @@ bool fm_os_exists(const char *path);
 /* True if the file is gone, or never was. Otherwise errno has the cause. */
 bool fm_os_remove(const char *path);
 
+/* It replaces any file at `to`. On failure, errno has the cause. */
+bool fm_os_rename(const char *from, const char *to);
 /* With its parents, unless it exists. On failure, errno has the cause. */
 bool fm_os_make_folder(const char *path);
 

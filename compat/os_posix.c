@@ -50,6 +50,28 @@ uint64_t fm_os_memory(void)
     return least;
 }
 
+/* getrusage would not do: its figure starts from the parent's. */
+uint64_t fm_os_peak_memory(void)
+{
+    static const char key[] = "VmHWM:";
+    uint64_t kibibytes = 0;
+    char line[256];
+    FILE *status = fopen("/proc/self/status", "r");
+    if (!status)
+        return 0;
+    while (fgets(line, sizeof line, status))
+        if (strncmp(line, key, strlen(key)) == 0)
+            kibibytes = strtoull(line + strlen(key), NULL, 10);
+    fclose(status);
+    return kibibytes * 1024;
+}
+
+int fm_os_processor_count(void)
+{
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (int)count : 1;
+}
+
 int fm_os_folder_length(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -83,10 +105,15 @@ bool fm_os_cache_folder(char path[FM_PATH_MAX])
     return length < FM_PATH_MAX && make_folders(path, 0700);
 }
 
-static bool find_place(const char *path, char place[2 * FM_PATH_MAX])
+/* Where writing would lead, even through links to a file that is not there yet. */
+static bool find_place(const char *path, char place[2 * FM_PATH_MAX], int links_left)
 {
-    char folder[FM_PATH_MAX];
+    char folder[FM_PATH_MAX], target[FM_PATH_MAX] = "";
     int length = fm_os_folder_length(path);
+    if (links_left > 0 && readlink(path, target, sizeof target - 1) > 0)
+        return snprintf(folder, sizeof folder, "%.*s%s", *target == '/' ? 0 : length, path,
+                        target) < FM_PATH_MAX &&
+               find_place(folder, place, links_left - 1);
     snprintf(folder, sizeof folder, "%.*s.", length, path);
     if (realpath(path, place))
         return true;
@@ -99,7 +126,11 @@ static bool find_place(const char *path, char place[2 * FM_PATH_MAX])
 bool fm_os_is_same_place(const char *one, const char *other)
 {
     char first[2 * FM_PATH_MAX], second[2 * FM_PATH_MAX];
-    return find_place(one, first) && find_place(other, second) && strcmp(first, second) == 0;
+    struct stat files[2];
+    if (stat(one, &files[0]) == 0 && stat(other, &files[1]) == 0)
+        return files[0].st_dev == files[1].st_dev && files[0].st_ino == files[1].st_ino;
+    return find_place(one, first, 16) && find_place(other, second, 16) &&
+           strcmp(first, second) == 0;
 }
 
 bool fm_os_exists(const char *path)
@@ -110,6 +141,11 @@ bool fm_os_exists(const char *path)
 bool fm_os_remove(const char *path)
 {
     return remove(path) == 0 || errno == ENOENT || errno == ENOTDIR;
+}
+
+bool fm_os_rename(const char *from, const char *to)
+{
+    return rename(from, to) == 0;
 }
 
 bool fm_os_make_folder(const char *path)

@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <windows.h>
 
+#include <psapi.h>
+
 double fm_os_seconds(void)
 {
     LARGE_INTEGER now, per_second;
@@ -33,6 +35,21 @@ uint64_t fm_os_memory(void)
     GlobalMemoryStatusEx(&memory);
     uint64_t addressable = SIZE_MAX / 2;
     return memory.ullTotalPhys < addressable ? memory.ullTotalPhys : addressable;
+}
+
+uint64_t fm_os_peak_memory(void)
+{
+    PROCESS_MEMORY_COUNTERS memory;
+    return GetProcessMemoryInfo(GetCurrentProcess(), &memory, sizeof memory)
+               ? memory.PeakWorkingSetSize
+               : 0;
+}
+
+int fm_os_processor_count(void)
+{
+    SYSTEM_INFO system;
+    GetSystemInfo(&system);
+    return (int)system.dwNumberOfProcessors;
 }
 
 int fm_os_folder_length(const char *path)
@@ -76,6 +93,12 @@ bool fm_os_remove(const char *path)
         if (!be_patient(&pause))
             return false;
     return true;
+}
+
+bool fm_os_rename(const char *from, const char *to)
+{
+    errno = EACCES;
+    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING);
 }
 
 bool fm_os_make_folder(const char *path)

@@ -20,8 +20,8 @@
 #define FM_SYSTEM "Linux"
 #endif
 
-/* The first Ctrl-C, or request to end, sets a flag; a second one ends the process at once. */
-void fm_process_catch_stop(void);
+/* Ctrl-C, or a request to end, sets a flag. Another, a second or more later, ends the process. */
+void fm_process_start(void);
 void fm_process_set_stop(bool stop);
 bool fm_process_should_stop(void);
 
@@ -30,14 +30,11 @@ bool fm_is_terminal(FILE *stream);
 /* The bytes from a stream's position to its end, or -1 if it is no regular file. */
 int64_t fm_bytes_left(FILE *stream);
 
-/* The most memory that this process has had resident, or 0 if that is unknown. */
-uint64_t fm_process_peak_memory(void);
-
 /* Runs this program again with its stdout in a file, and says whether it succeeded. */
 bool fm_process_run_self(const char *const arguments[], const char *output_path);
 
-/* An empty private folder. It must be empty again to be removed. */
+/* An empty private folder. */
 bool fm_make_scratch_folder(char path[FM_PATH_MAX]);
-void fm_remove_scratch_folder(const char *path);
+void fm_remove_empty_folder(const char *path);
 
 #endif

@@ -14,17 +14,23 @@ extern char **environ;
 
 static atomic_bool stop_requested;
 
+/* `timeout` sends its signal twice at once, and that is no sign of impatience. */
 static void request_stop(int signal_number)
 {
-    (void)signal_number;
-    atomic_store(&stop_requested, true);
+    static atomic_long first_tenths;
+    long tenths = (long)(10 * fm_os_seconds());
+    if (!atomic_exchange(&stop_requested, true)) {
+        atomic_store(&first_tenths, tenths);
+    } else if (atomic_load(&first_tenths) > 0 && tenths - atomic_load(&first_tenths) >= 10) {
+        signal(signal_number, SIG_DFL);
+        raise(signal_number);
+    }
 }
 
-void fm_process_catch_stop(void)
+void fm_process_start(void)
 {
     static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP };
-    struct sigaction catcher = { .sa_handler = request_stop,
-                                 .sa_flags = (int)(SA_RESTART | SA_RESETHAND) };
+    struct sigaction catcher = { .sa_handler = request_stop, .sa_flags = SA_RESTART };
     for (size_t i = 0; i < sizeof stop_signals / sizeof *stop_signals; i++) {
         struct sigaction inherited;
         sigaction(stop_signals[i], NULL, &inherited);
@@ -32,6 +38,11 @@ void fm_process_catch_stop(void)
             sigaction(stop_signals[i], &catcher, NULL);
     }
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is a write error like any other */
+
+    /* A closed stream's number would go to the next file opened, and our output into that. */
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
 void fm_process_set_stop(bool stop)
@@ -57,22 +68,6 @@ int64_t fm_bytes_left(FILE *stream)
     return file.st_size - ftello(stream);
 }
 
-/* getrusage would not do: its figure starts from the parent's. */
-uint64_t fm_process_peak_memory(void)
-{
-    static const char key[] = "VmHWM:";
-    uint64_t kibibytes = 0;
-    char line[256];
-    FILE *status = fopen("/proc/self/status", "r");
-    if (!status)
-        return 0;
-    while (fgets(line, sizeof line, status))
-        if (strncmp(line, key, strlen(key)) == 0)
-            kibibytes = strtoull(line + strlen(key), NULL, 10);
-    fclose(status);
-    return kibibytes * 1024;
-}
-
 bool fm_process_run_self(const char *const arguments[], const char *output_path)
 {
     posix_spawn_file_actions_t actions;
@@ -94,7 +89,7 @@ bool fm_make_scratch_folder(char path[FM_PATH_MAX])
     return mkdtemp(path) != NULL;
 }
 
-void fm_remove_scratch_folder(const char *path)
+void fm_remove_empty_folder(const char *path)
 {
     rmdir(path);
 }

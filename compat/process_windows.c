@@ -4,7 +4,6 @@
 
 #include <direct.h>
 #include <io.h>
-#include <psapi.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -23,7 +22,7 @@ static BOOL WINAPI request_stop(DWORD event)
     return is_first;
 }
 
-void fm_process_catch_stop(void)
+void fm_process_start(void)
 {
     SetConsoleCtrlHandler(request_stop, TRUE);
 }
@@ -53,14 +52,6 @@ int64_t fm_bytes_left(FILE *stream)
         fgetpos(stream, &position) != 0)
         return -1;
     return file.st_size - position;
-}
-
-uint64_t fm_process_peak_memory(void)
-{
-    PROCESS_MEMORY_COUNTERS memory;
-    return GetProcessMemoryInfo(GetCurrentProcess(), &memory, sizeof memory)
-               ? memory.PeakWorkingSetSize
-               : 0;
 }
 
 bool fm_process_run_self(const char *const arguments[], const char *output_path)
@@ -97,7 +88,7 @@ bool fm_make_scratch_folder(char path[FM_PATH_MAX])
     return _mkdir(path) == 0;
 }
 
-void fm_remove_scratch_folder(const char *path)
+void fm_remove_empty_folder(const char *path)
 {
     _rmdir(path);
 }

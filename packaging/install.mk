@@ -4,6 +4,10 @@ PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 ROOT = $(DESTDIR)$(PREFIX)
 LIBS_ROOT = $(DESTDIR)$(LIBDIR)
+LIBRARY_NAMES := fragmill fragmill-mersenne
+# The manual, and the files that it links to.
+DOCUMENTS := README.md CHANGELOG.md LICENSE docs examples glsl src/include tests/promises/surface.txt \
+	$(wildcard tests/*/README.md)
 TARBALL := $(BUILD)/fragmill-$(VERSION).tar.gz
 
 .PHONY: install uninstall dist
@@ -17,30 +21,32 @@ RENEW_LOADER_CACHE = [ -n "$(DESTDIR)" ] || [ "$$(id -u)" != 0 ] || ldconfig || 
 install: all
 	install -D $(PROGRAM) "$(ROOT)/bin/fragmill"
 	install -D -m 644 -t "$(ROOT)/include/fragmill" src/include/fragmill/*.h
-	install -D -m 644 -t "$(LIBS_ROOT)" $(LIBRARY) $(SHARED_LIBRARY)
-	ln -sf $(notdir $(SHARED_LIBRARY)) "$(LIBS_ROOT)/$(SONAME)"
-	ln -sf $(SONAME) "$(LIBS_ROOT)/libfragmill.so"
-	printf 'prefix=%s\nlibdir=%s\nincludedir=$${prefix}/include\n\nVersion: $(VERSION)\n' \
-		"$(PREFIX)" "$(LIBDIR)" | sed '1,2s/ /\\ /g' | cat - packaging/fragmill.pc.in | \
-		install -D -m 644 /dev/stdin "$(LIBS_ROOT)/pkgconfig/fragmill.pc"
+	set -e; for name in $(LIBRARY_NAMES); do \
+		install -D -m 644 -t "$(LIBS_ROOT)" $(BUILD)/lib$$name.a $(BUILD)/lib$$name.so.$(VERSION); \
+		ln -sf lib$$name.so.$(VERSION) "$(LIBS_ROOT)/lib$$name.so.0"; \
+		ln -sf lib$$name.so.0 "$(LIBS_ROOT)/lib$$name.so"; \
+		printf 'prefix=%s\nlibdir=%s\nincludedir=$${prefix}/include\n\nVersion: $(VERSION)\n' \
+			"$(PREFIX)" "$(LIBDIR)" | sed '1,2s/ /\\ /g' | cat - packaging/$$name.pc.in | \
+			install -D -m 644 /dev/stdin "$(LIBS_ROOT)/pkgconfig/$$name.pc"; \
+	done
 	install -D -m 644 -t "$(ROOT)/share/man/man1" $(BUILD)/fragmill.1
 	install -D -m 644 packaging/fragmill.bash "$(ROOT)/share/bash-completion/completions/fragmill"
-	install -D -m 644 -t "$(ROOT)/share/doc/fragmill" README.md LICENSE
-	install -D -m 644 -t "$(ROOT)/share/doc/fragmill/docs" $(wildcard docs/*.*)
-	install -D -m 644 -t "$(ROOT)/share/doc/fragmill/docs/reports" $(wildcard docs/reports/*)
-	cp -R docs/course "$(ROOT)/share/doc/fragmill/docs"
-	install -D -m 644 -t "$(ROOT)/share/doc/fragmill/examples" $(wildcard examples/*.*)
+	mkdir -p "$(ROOT)/share/doc/fragmill"
+	cp -R --parents $(DOCUMENTS) "$(ROOT)/share/doc/fragmill"
+	chmod -R a+rX "$(ROOT)/share/doc/fragmill"
 	$(RENEW_LOADER_CACHE)
+	echo "Installed under $(ROOT)"
 
 uninstall:
 	$(RM) "$(ROOT)/bin/fragmill" "$(ROOT)/share/man/man1/fragmill.1" \
-		"$(ROOT)/share/bash-completion/completions/fragmill" "$(LIBS_ROOT)/pkgconfig/fragmill.pc" \
-		$(foreach name,$(notdir $(LIBRARY) $(SHARED_LIBRARY)) $(SONAME) libfragmill.so,"$(LIBS_ROOT)/$(name)")
+		"$(ROOT)/share/bash-completion/completions/fragmill" \
+		$(foreach name,$(LIBRARY_NAMES),"$(LIBS_ROOT)/pkgconfig/$(name).pc" \
+			$(foreach end,a so so.0 so.$(VERSION),"$(LIBS_ROOT)/lib$(name).$(end)"))
 	$(RM) -r "$(ROOT)/include/fragmill" "$(ROOT)/share/doc/fragmill"
 	$(RENEW_LOADER_CACHE)
 
 dist:
-	@mkdir -p $(BUILD)
+	mkdir -p $(BUILD)
 	tar -czf $(TARBALL) --sort=name --owner=0 --group=0 --exclude=__pycache__ \
-		--transform 's,^,fragmill-$(VERSION)/,' Makefile README.md LICENSE setup.cfg .ci .clang-format \
+		--transform 's,^,fragmill-$(VERSION)/,' Makefile README.md CHANGELOG.md LICENSE setup.cfg .ci .clang-format \
 		.clang-tidy .gitignore compat docs examples glsl packaging src tests tools

@@ -3,28 +3,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ops/matmul/job.h"
-#include "ops/matmul/variants.h"
+#include "jobs/matmul/job.h"
+#include "jobs/matmul/variants.h"
 
-void check_status(const fm_device *device, fm_status got, fm_status expected, const char *file,
-                  int line)
+void check_status(fm_status got, fm_status expected, const char *file, int line)
 {
     if (got != expected)
         fail_msg("%s:%d: %s, not %s: %s", file, line, fm_status_name(got), fm_status_name(expected),
-                 fm_last_error(device));
+                 fm_error()->text);
 }
 
 fm_device *open_device(void)
 {
     fm_device *device;
-    assert_ok(NULL, fm_open(&device, NULL));
+    assert_ok(fm_open(&device, NULL));
     return device;
 }
 
 fm_device *open_with_limits(const char *limits)
 {
     fm_device *device = open_device();
-    assert_ok(device, fm_apply_limits(&device->error, &device->caps, limits));
+    assert_ok(fm_apply_limits(&device->caps, limits));
     return device;
 }
 
@@ -55,8 +54,8 @@ fm_array *new_matrix(fm_device *device, size_t rows, size_t columns, const float
 {
     fm_array *array;
     fm_span data = fm_span_of(values, values ? rows * columns * sizeof *values : 0);
-    assert_ok(device, fm_array_new(device, &array,
-                                   FM_ARRAY(.ndim = 2, .shape = { rows, columns }, .data = data)));
+    assert_ok(fm_array_new(device, &array,
+                           FM_ARRAY(.ndim = 2, .shape = { rows, columns }, .data = data)));
     return array;
 }
 
@@ -82,16 +81,16 @@ fm_status square_ones(fm_device *device, int n)
 bool force_variant(fm_device *device, int variant)
 {
     int chosen;
-    fm_status status =
-        fm_matmul_prepare(device, fm_matmul_job.variant_name(variant), &(fm_gemm){ 0 }, &chosen);
+    assert_ok(fm_want_variant(device, &fm_matmul_job, fm_matmul_job.variant_name(variant), true));
+    fm_status status = fm_matmul_prepare(device, false, 0, 0, 0, &chosen);
     if (status == FM_E_UNSUPPORTED)
         return false;
     /* softpipe takes one derivative for a whole quad. */
     if (fm_variants[variant].team > 1 && strstr(device->name, "softpipe")) {
-        assert_status(device, status, FM_E_WRONG_ANSWER);
+        assert_status(status, FM_E_WRONG_ANSWER);
         return false;
     }
-    assert_ok(device, status);
+    assert_ok(status);
     assert_int_equal(chosen, variant);
     return true;
 }

@@ -10,13 +10,11 @@
 #include <cmocka.h>
 #include <fragmill/fragmill.h>
 
-#include "core/device.h"
+#include "device/device.h"
 
-#define assert_status(device, call, expected) \
-    check_status(device, call, expected, __FILE__, __LINE__)
-#define assert_ok(device, call) assert_status(device, call, FM_OK)
-void check_status(const fm_device *device, fm_status got, fm_status expected, const char *file,
-                  int line);
+#define assert_status(call, expected) check_status(call, expected, __FILE__, __LINE__)
+#define assert_ok(call) assert_status(call, FM_OK)
+void check_status(fm_status got, fm_status expected, const char *file, int line);
 
 /* With no OpenGL context, these fail the test. */
 fm_device *open_device(void);

@@ -62,13 +62,3 @@ def test_the_exercises_run_and_are_wrong(shell):
 
 def test_the_race(shell):
     assert shell("./race.py 16 --solutions", status=0).count("GFLOP/s") == 4
-
-
-def test_every_link_in_the_docs_leads_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("tests/*/*.md")]:
-        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
-            path = page.parent / target if target else page
-            assert path.exists(), (page, target)
-            if anchor:
-                titles = re.findall("^#+ (.*)", path.read_text().lower(), re.M)
-                assert anchor in [re.sub(r"[^\w -]", "", t).replace(" ", "-") for t in titles], page

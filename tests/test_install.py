@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from test_docs import check_links
+
 pytestmark = pytest.mark.installs
 
 
@@ -27,9 +29,10 @@ def clone(fragmill):
 
 def check_library(fragmill, prefix):
     headers = "".join(path.read_text() for path in (prefix / "include/fragmill").iterdir())
-    symbols = fragmill.program("nm", "-D", "--defined-only", prefix / "lib/libfragmill.so").stdout
+    symbols = fragmill.program("nm", "-D", "--defined-only", *prefix.glob("lib/*.so")).stdout
     declared = re.findall(r"^FM_API [^(]*\b(fm_\w+)\(", headers, re.M)
-    assert set(symbols.split()[2::3]) == set(declared)
+    assert sorted(re.findall(r"(\w+)@@FRAGMILL_0$", symbols, re.M)) == sorted(declared)
+    assert "gmp" not in fragmill.program("readelf", "-d", prefix / "lib/libfragmill.so").stdout
     for header in (prefix / "include/fragmill").iterdir():
         for language, standard in ("c", "c11"), ("c++", "c++11"):
             fragmill.program("cc", "-x", language, f"-std={standard}", "-Wall", "-Wpedantic",
@@ -44,6 +47,15 @@ def check_library(fragmill, prefix):
         fragmill.program("cc", prefix / "share/doc/fragmill/examples/chain.c", *flags)
         assert fragmill.program("./a.out", env=env).stdout == "pi is about 3.1416\n"
         assert ("libfragmill.so.0" in fragmill.program("ldd", "a.out").stdout) == (not options)
+
+    snippets = re.findall("```c\n(.*?)```", (fragmill.root / "docs/c-api.md").read_text(), re.S)
+    (fragmill.folder / "manual.c").write_text(
+        "#include <fragmill/fragmill.h>\n#include <fragmill/mersenne.h>\n#include <stdio.h>\n"
+        "int main(void) { fm_device *gpu; fm_open(&gpu, NULL);" + "".join(snippets[-3:]) +
+        'printf("%.2f %d %d", bodies[1].position[0], field[9] != 0, info.is_prime); }')
+    flags = fragmill.program("pkg-config", "--cflags", "--libs", "fragmill-mersenne", env=env)
+    fragmill.program("cc", "manual.c", *shlex.split(flags.stdout))
+    assert fragmill.program("./a.out", env=env).stdout == "193707721\n-1.00 1 1"
 
 
 def check_numpy_and_r(fragmill, prefix):
@@ -92,3 +104,4 @@ def test_install(fragmill, fetch):
     check_library(fragmill, prefix)
     check_numpy_and_r(fragmill, prefix)
     check_program(fragmill, prefix)
+    check_links(prefix.glob("share/doc/**/*.md"))

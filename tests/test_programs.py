@@ -25,8 +25,8 @@ SETTINGS = [
     pytest.param({**GL20, "MESA_EXTENSION_OVERRIDE": OLD_CHIPS_LACK}, id="OpenGL 2.0", marks=mesa),
 ]
 # These take long to compile, and quicker tests reach the same variants.
-SLOW = {("ops/test_matmul", "odd limits"), ("ops/test_primitives", "no float textures"),
-        ("sim/test_lbm", "rgba8")}
+SLOW = {("jobs/test_matmul", "odd limits"), ("array/test_primitives", "no float textures"),
+        ("jobs/test_lbm", "rgba8")}
 
 
 def size_marks(name, setting):
@@ -36,7 +36,7 @@ def size_marks(name, setting):
 @pytest.mark.parametrize("name, env", [
     pytest.param(name, *setting.values, id=f"{name}-{setting.id}",
                  marks=[*setting.marks, *size_marks(name, setting.id)])
-    for name in ("ops/test_matmul", "ops/test_primitives", "core/test_array")
+    for name in ("jobs/test_matmul", "array/test_primitives", "array/test_array")
     for setting in SETTINGS])
 def test_in_every_setting(fragmill, name, env):
     fragmill.program(fragmill.build / "tests" / name, env=env)
@@ -44,40 +44,49 @@ def test_in_every_setting(fragmill, name, env):
 
 @pytest.mark.parametrize("name, profile", [
     pytest.param(name, profile, marks=size_marks(name, profile))
-    for name in ("core/test_pass", "core/test_kernel", "ops/test_fft", "sim/test_lbm")
+    for name in ("device/test_pass", "array/test_kernel", "jobs/test_fft", "jobs/test_lbm")
     for profile in ("gl3", "gl2", "sm2", "rgba8")])
 def test_in_every_profile(fragmill, name, profile):
     fragmill.program(fragmill.build / "tests" / name, env={"FRAGMILL_PROFILE": profile})
 
 
+@pytest.mark.parametrize("profile, side", [
+    ("gl3", 4096), ("gl3", 32), ("sm2", 32),
+    pytest.param("rgba8", 64, marks=pytest.mark.full_size)])
+def test_fields_as_arrays(fragmill, profile, side):
+    fragmill.program(fragmill.build / "tests/jobs/test_to_arrays",
+                     env={"FRAGMILL_PROFILE": profile, "FRAGMILL_LIMITS": f"max_texture={side}"})
+
+
 @pytest.mark.full_size
 def test_taylor_green_is_second_order(fragmill):
-    print(fragmill.program(fragmill.build / "tests/sim/test_lbm", "--full-size").stdout)
+    print(fragmill.program(fragmill.build / "tests/jobs/test_lbm", "--full-size").stdout)
 
 
 @pytest.mark.parametrize("profile", ["gl3", pytest.param("gl2", marks=pytest.mark.full_size)])
 def test_trial_factoring(fragmill, profile):
-    fragmill.program(fragmill.build / "tests/mersenne/test_tf", env={"FRAGMILL_PROFILE": profile})
+    fragmill.program(fragmill.build / "tests/jobs/test_tf", env={"FRAGMILL_PROFILE": profile})
 
 
 @pytest.mark.parametrize("env", [
     pytest.param(NO_FLOATS, id="no float textures", marks=mesa),
     pytest.param({"FRAGMILL_PROFILE": "sm2"}, id="sm2", marks=pytest.mark.full_size)])
 def test_trial_factoring_in_columns(fragmill, env):
-    fragmill.program(fragmill.build / "tests/mersenne/test_tf", "--columns", env=env)
+    fragmill.program(fragmill.build / "tests/jobs/test_tf", "--columns", env=env)
 
 
 @pytest.mark.parametrize("name", [
-    "core/test_cycles", "core/test_device", "core/test_faults", "core/test_pacing",
-    "core/test_tuner", "ops/test_dgemm", "sim/test_particles",
-    "compat/test_guest_egl", pytest.param("compat/test_osmesa", marks=mesa)])
+    "device/test_cycles", "device/test_device", "device/test_faults", "device/test_pacing",
+    "device/test_tuner", "jobs/test_dgemm", "jobs/test_particles", "jobs/test_mersenne",
+    "compat/test_host_modes", "compat/test_guest_egl",
+    pytest.param("compat/test_osmesa", marks=mesa)])
 def test_once(fragmill, name):
     fragmill.program(fragmill.build / "tests" / name)
 
 
 @mesa
 def test_llvmpipe_with_late_threads(fragmill):
-    fragmill.program(fragmill.build / "tests/core/test_fences",
+    fragmill.program(fragmill.build / "tests/device/test_fences",
                      env={"FRAGMILL_PROFILE": "gl2", "LP_NUM_THREADS": "2"})
 
 
@@ -89,20 +98,20 @@ def test_glx_host(fragmill):
 @pytest.mark.full_size
 @pytest.mark.parametrize("profile", ["gl3", "gl2"])
 def test_pacing_at_full_size(fragmill, profile):
-    fragmill.program(fragmill.build / "tests/core/test_pacing", "--full-size",
+    fragmill.program(fragmill.build / "tests/device/test_pacing", "--full-size",
                      env={"FRAGMILL_PROFILE": profile})
 
 
 @pytest.mark.full_size
 def test_ten_thousand_kernels(fragmill):
-    fragmill.program(fragmill.build / "tests/core/test_cycles", "--full-size")
+    fragmill.program(fragmill.build / "tests/device/test_cycles", "--full-size")
 
 
 @pytest.mark.parametrize("profile", ["gl3", "gl2"])
 @pytest.mark.parametrize("options", [
     [], pytest.param(["--full-size"], marks=pytest.mark.full_size)], ids=["quick", "full size"])
 def test_big_numbers(fragmill, profile, options):
-    fragmill.program(fragmill.build / "tests/mersenne/test_big", *options,
+    fragmill.program(fragmill.build / "tests/jobs/test_prime", *options,
                      env={"FRAGMILL_PROFILE": profile})
 
 
@@ -137,4 +146,4 @@ def test_example_that_chains_kernels(fragmill):
 
 @pytest.mark.full_size
 def test_the_largest_fourier_transforms(fragmill):
-    fragmill.program(fragmill.build / "tests/ops/test_fft", "--full-size")
+    fragmill.program(fragmill.build / "tests/jobs/test_fft", "--full-size")

@@ -15,7 +15,7 @@ uniform sampler2D twiddles;
 uniform vec2 twiddles_texel;
 uniform float first_twiddle; // this stage's, in that table
 
-uniform vec4 to_next;      // in texels: between two inputs, and between their twiddles
+uniform vec2 to_next_input, to_next_twiddle; // in texels
 uniform vec4 roots[RADIX]; // the powers of exp(-2 pi i / RADIX)
 
 mat2 x[RADIX];
@@ -23,14 +23,14 @@ mat2 x[RADIX];
 vec2 step_by(vec2 at, vec2 move)
 {
     at += move;
-    return at + step(stack.x, at.x) * vec2(-stack.x, 1.0);
+    return at + step(row_length, at.x) * vec2(-row_length, 1.0);
 }
 
 void read_inputs()
 {
     vec2 split = divide(own_index(), spacing); // the place in a block, and the block, which is a frequency
     vec3 place = place_of(split.y * spacing * float(RADIX) + split.x);
-    vec2 at = place.xy, twiddle_at = divide(first_twiddle + split.y, stack.x) + 0.5;
+    vec2 at = place.xy, twiddle_at = divide(first_twiddle + split.y, row_length) + 0.5;
     for (int i = 0; i < RADIX; i++) {
 #if FIRST
         x[i] = from_texel(fm_fetch(source, at * source_texel));
@@ -38,10 +38,10 @@ void read_inputs()
         x[i] = fetch_layer(source, at * source_texel, place.z);
         if (i > 0) {
             x[i] = times(x[i], from_texel(fm_fetch(twiddles, twiddle_at * twiddles_texel)));
-            twiddle_at = step_by(twiddle_at, to_next.zw);
+            twiddle_at = step_by(twiddle_at, to_next_twiddle);
         }
 #endif
-        at = step_by(at, to_next.xy);
+        at = step_by(at, to_next_input);
     }
 }
 
@@ -118,22 +118,22 @@ void main()
     mat2 y[RADIX];
     read_inputs();
     transform(y);
-    gl_FragData[0] = to_texel(y[0]);
-    gl_FragData[1] = to_texel(y[1]);
+    FM_TARGET(0) = to_texel(y[0]);
+    FM_TARGET(1) = to_texel(y[1]);
 #if RADIX > 2
-    gl_FragData[2] = to_texel(y[2]);
+    FM_TARGET(2) = to_texel(y[2]);
 #endif
 #if RADIX > 3
-    gl_FragData[3] = to_texel(y[3]);
+    FM_TARGET(3) = to_texel(y[3]);
 #endif
 #if RADIX > 4
-    gl_FragData[4] = to_texel(y[4]);
+    FM_TARGET(4) = to_texel(y[4]);
 #endif
 #if RADIX > 5
-    gl_FragData[5] = to_texel(y[5]);
-    gl_FragData[6] = to_texel(y[6]);
+    FM_TARGET(5) = to_texel(y[5]);
+    FM_TARGET(6) = to_texel(y[6]);
 #endif
 #if RADIX > 7
-    gl_FragData[7] = to_texel(y[7]);
+    FM_TARGET(7) = to_texel(y[7]);
 #endif
 }

@@ -38,11 +38,11 @@ void main()
 //@ store by name
     fm_out_${number} = ${texel}(${name});
 //@ store nothing
-    gl_FragData[0] = vec4(0.0);
+    FM_TARGET(0) = vec4(0.0);
 //@ store the fault
     FM_WRITE(0, vec4(dot(fm_fault, fm_wanted)));
 //@ keep alive
     // Never true, but the compiler must now keep the loops that only this output needs.
-    if (fm_two < 0.0) gl_FragData[0] += vec4(${name});
+    if (fm_two < 0.0) FM_TARGET(0) += vec4(${name});
 //@ end
 }

@@ -15,7 +15,8 @@ struct fm_layout {
 const fm_layout fm_output = ${layout};
 const ivec3 threads = fm_output.size;
 
-uniform vec2 fm_rows; // from the target's rows to the tile's, and from those to the array's
+uniform float fm_row_in_tile;  // of the target's first row
+uniform float fm_row_in_array; // of the tile's
 uniform vec2 fm_tile_texel;
 uniform int fm_step;
 
@@ -36,8 +37,8 @@ void fm_find_thread()
 {
     fm_layout l = fm_output;
     vec3 size = vec3(l.size);
-    vec2 texel = floor(fm_pixel()) + vec2(0.0, fm_rows.x);
-    vec2 row = fm_digits(texel.y + fm_rows.y, l.runs, l.plane.y);
+    vec2 texel = floor(fm_pixel()) + vec2(0.0, fm_row_in_tile);
+    vec2 row = fm_digits(texel.y + fm_row_in_array, l.runs, l.plane.y);
 
     // A fragment past the end of a short run repeats the last thread, so it can do no harm.
     float last_x = dot(l.last, l.across);

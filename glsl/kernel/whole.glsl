@@ -1,7 +1,7 @@
 // Whole numbers.
 //
 // The files of glsl/kernel are templates. A line that starts with //@ begins a section, and
-// src/core/kernel/shader.c picks the sections that a kernel needs and fills in each ${blank}.
+// src/array/kernel/shader.c picks the sections that a kernel needs and fills in each ${blank}.
 
 //@ real integers
 #define fm_whole int

@@ -42,12 +42,12 @@ vec2 along_diagonals(vec2 u) { return vec2(u.y + u.x, u.y - u.x); }
 // Half floats are scaled up, clear of their underflow. GPUs cut off the digits that do not fit, and
 // step after step that would act as friction. Adding 8192 x rounds them away first; the two factors
 // are uniforms so that the compiler cannot cancel them.
-uniform vec2 rounding; // 8192, 8192
+uniform float splitter, splitter_again; // both 8192
 vec4 unpack(vec4 stored) { return stored * (1.0 / 16384.0); }
 vec4 pack(vec4 value)
 {
     vec4 x = 16384.0 * value;
-    return (x * rounding.x + x) - x * rounding.y;
+    return (x * splitter + x) - x * splitter_again;
 }
 
 #else

@@ -5,7 +5,10 @@
 #define BGK 1
 #define TRT 2
 
-uniform vec4 relaxation; // tau, 1 / tau, TRT's second rate, and Smagorinsky's 18 C^2
+uniform float relaxation_time; // tau
+uniform float even_rate;       // 1 / tau
+uniform float odd_rate;        // TRT's second rate
+uniform float eddy_factor;     // Smagorinsky's 18 C^2
 uniform vec2 force;
 
 // Weighing four directions with these measures shear: stretching for axes, sliding for diagonals.
@@ -24,10 +27,10 @@ vec2 rates(vec2 shear)
 #if SMAGORINSKY
     // Eddies too small for the grid act as extra viscosity, in proportion to the shear.
     float stress = length(shear * vec2(1.0, 2.0));
-    float tau = 0.5 * (relaxation.x + sqrt(relaxation.x * relaxation.x + relaxation.w * stress));
+    float tau = 0.5 * (relaxation_time + sqrt(relaxation_time * relaxation_time + eddy_factor * stress));
     return 1.0 / vec2(tau, 0.5 + min((3.0 / 16.0) / (tau - 0.5), 2.0));
 #else
-    return relaxation.yz;
+    return vec2(even_rate, odd_rate);
 #endif
 }
 

@@ -66,11 +66,11 @@ void load(vec2 texel)
 void store(Cell cells[4])
 {
     Cell a = cells[0], b = cells[1], c = cells[2], d = cells[3];
-    gl_FragData[0] = pack(vec4(a.axes.x, d.axes.x, a.diagonals.w, d.diagonals.x));
-    gl_FragData[1] = pack(vec4(b.axes.y, a.axes.y, b.diagonals.x, a.diagonals.y));
-    gl_FragData[2] = pack(vec4(c.axes.z, b.axes.z, c.diagonals.y, b.diagonals.z));
-    gl_FragData[3] = pack(vec4(d.axes.w, c.axes.w, d.diagonals.z, c.diagonals.w));
-    gl_FragData[4] = pack(vec4(a.diagonals.x, b.diagonals.y, c.diagonals.z, d.diagonals.w));
-    gl_FragData[5] = pack(vec4(a.density, b.density, c.density, d.density));
+    FM_TARGET(0) = pack(vec4(a.axes.x, d.axes.x, a.diagonals.w, d.diagonals.x));
+    FM_TARGET(1) = pack(vec4(b.axes.y, a.axes.y, b.diagonals.x, a.diagonals.y));
+    FM_TARGET(2) = pack(vec4(c.axes.z, b.axes.z, c.diagonals.y, b.diagonals.z));
+    FM_TARGET(3) = pack(vec4(d.axes.w, c.axes.w, d.diagonals.z, c.diagonals.w));
+    FM_TARGET(4) = pack(vec4(a.diagonals.x, b.diagonals.y, c.diagonals.z, d.diagonals.w));
+    FM_TARGET(5) = pack(vec4(a.density, b.density, c.density, d.density));
 }
 #endif

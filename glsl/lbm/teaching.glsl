@@ -34,7 +34,7 @@ void main()
 
     // A wall sends everything back the way it came, with a push if it is sliding.
     vec4 push = wall_speed / 6.0 * vec4(1.0, -1.0, -1.0, 1.0);
-    gl_FragData[0] = mix(new_axes, axes.zwxy, wall);
-    gl_FragData[1] = mix(new_diagonals, diagonals.zwxy + push, wall);
-    gl_FragData[2] = vec4(rest, own.yzw);
+    FM_TARGET(0) = mix(new_axes, axes.zwxy, wall);
+    FM_TARGET(1) = mix(new_diagonals, diagonals.zwxy + push, wall);
+    FM_TARGET(2) = vec4(rest, own.yzw);
 }

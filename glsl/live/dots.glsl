@@ -1,3 +1,3 @@
 // Each body counts as one, and blending adds up those that share a dot.
 
-void main() { gl_FragColor = vec4(1.0); }
+void main() { FM_TARGET(0) = vec4(1.0); }

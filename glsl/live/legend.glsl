@@ -4,4 +4,4 @@
 uniform sampler2D legend;
 uniform vec2 legend_texel;
 
-void main() { gl_FragColor = fm_fetch(legend, fm_pixel() * legend_texel); }
+void main() { FM_TARGET(0) = fm_fetch(legend, fm_pixel() * legend_texel); }

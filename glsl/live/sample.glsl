@@ -8,11 +8,13 @@
 
 uniform sampler2D source;
 uniform vec2 source_texel;
-uniform vec3 first_and_stride; // the cell for the target's first texel, and the cells from one to the next
-uniform vec2 last;             // the source's last cell
-uniform vec4 weights;          // which channel, and in what units
+uniform vec2 first;   // the cell for the target's first texel
+uniform float stride; // the cells from one texel to the next
+uniform vec2 corner;  // the texel with the source's first cell
+uniform vec2 last;    // the source's last cell
+uniform vec4 weights; // which channel, and in what units
 
-vec4 at(vec2 cell) { return fm_numbers(source, (cell + 0.5) * source_texel); }
+vec4 at(vec2 cell) { return fm_numbers(source, (corner + cell + 0.5) * source_texel); }
 
 // Of the velocity in the first two channels. At a side, the difference is one-sided.
 float curl(vec2 cell)
@@ -25,7 +27,7 @@ float curl(vec2 cell)
 
 void main()
 {
-    vec2 cell = first_and_stride.xy + floor(fm_pixel()) * first_and_stride.z;
+    vec2 cell = first + floor(fm_pixel()) * stride;
 #if MEASURE == CHANNEL
     float value = dot(at(cell), weights);
 #elif MEASURE == LOGARITHM

@@ -50,10 +50,10 @@ void main()
             sums[row] = fm_tidy(sums[row][0], sums[row][1]);
     }
 
-    finish(sums[0], earlier[0], earlier[1], gl_FragData[0], gl_FragData[1]);
-    finish(sums[1], earlier[2], earlier[3], gl_FragData[2], gl_FragData[3]);
+    finish(sums[0], earlier[0], earlier[1], FM_TARGET(0), FM_TARGET(1));
+    finish(sums[1], earlier[2], earlier[3], FM_TARGET(2), FM_TARGET(3));
 #if ROWS == 4
-    finish(sums[2], earlier[4], earlier[5], gl_FragData[4], gl_FragData[5]);
-    finish(sums[3], earlier[6], earlier[7], gl_FragData[6], gl_FragData[7]);
+    finish(sums[2], earlier[4], earlier[5], FM_TARGET(4), FM_TARGET(5));
+    finish(sums[3], earlier[6], earlier[7], FM_TARGET(6), FM_TARGET(7));
 #endif
 }

@@ -27,5 +27,5 @@ void main()
 
     // Loops take several terms a turn, so pad with zeros. Lines past the matrix's edge may hold
     // anything: they reach only sums that nobody reads.
-    gl_FragColor = term < terms ? four : vec4(0.0);
+    FM_TARGET(0) = term < terms ? four : vec4(0.0);
 }

@@ -69,8 +69,8 @@ void main()
 
     bvec2 corner = greaterThan(member, vec2(0.5));
     vec2 here = fm_pixel() * earlier_texel;
-    gl_FragData[0] = fm_fetch(earlier[0], here) + own_row(0, corner);
-    gl_FragData[1] = fm_fetch(earlier[1], here) + own_row(1, corner);
-    gl_FragData[2] = fm_fetch(earlier[2], here) + own_row(2, corner);
-    gl_FragData[3] = fm_fetch(earlier[3], here) + own_row(3, corner);
+    FM_TARGET(0) = fm_fetch(earlier[0], here) + own_row(0, corner);
+    FM_TARGET(1) = fm_fetch(earlier[1], here) + own_row(1, corner);
+    FM_TARGET(2) = fm_fetch(earlier[2], here) + own_row(2, corner);
+    FM_TARGET(3) = fm_fetch(earlier[3], here) + own_row(3, corner);
 }

@@ -28,5 +28,5 @@ void main()
     if (any(lessThan(from, vec2(0.0))) || any(greaterThanEqual(from, extent)))
         discard;
 #endif
-    gl_FragColor = fm_fetch(source, (from + 0.5) * source_texel);
+    FM_TARGET(0) = fm_fetch(source, (from + 0.5) * source_texel);
 }

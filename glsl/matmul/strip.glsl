@@ -45,12 +45,12 @@ void main()
     }
 
     vec2 here = fm_pixel() * earlier_texel;
-    gl_FragData[0] = fm_fetch(earlier[0], here) + first_rows[0];
-    gl_FragData[1] = fm_fetch(earlier[1], here) + first_rows[1];
-    gl_FragData[2] = fm_fetch(earlier[2], here) + first_rows[2];
-    gl_FragData[3] = fm_fetch(earlier[3], here) + first_rows[3];
-    gl_FragData[4] = fm_fetch(earlier[4], here) + other_rows[0];
-    gl_FragData[5] = fm_fetch(earlier[5], here) + other_rows[1];
-    gl_FragData[6] = fm_fetch(earlier[6], here) + other_rows[2];
-    gl_FragData[7] = fm_fetch(earlier[7], here) + other_rows[3];
+    FM_TARGET(0) = fm_fetch(earlier[0], here) + first_rows[0];
+    FM_TARGET(1) = fm_fetch(earlier[1], here) + first_rows[1];
+    FM_TARGET(2) = fm_fetch(earlier[2], here) + first_rows[2];
+    FM_TARGET(3) = fm_fetch(earlier[3], here) + first_rows[3];
+    FM_TARGET(4) = fm_fetch(earlier[4], here) + other_rows[0];
+    FM_TARGET(5) = fm_fetch(earlier[5], here) + other_rows[1];
+    FM_TARGET(6) = fm_fetch(earlier[6], here) + other_rows[2];
+    FM_TARGET(7) = fm_fetch(earlier[7], here) + other_rows[3];
 }

@@ -34,10 +34,10 @@ void main()
     }
 
     vec2 here = fm_pixel() * earlier_texel;
-    gl_FragData[0] = fm_fetch(earlier[0], here) + tile[0];
+    FM_TARGET(0) = fm_fetch(earlier[0], here) + tile[0];
 #if ROWS == 4
-    gl_FragData[1] = fm_fetch(earlier[1], here) + tile[1];
-    gl_FragData[2] = fm_fetch(earlier[2], here) + tile[2];
-    gl_FragData[3] = fm_fetch(earlier[3], here) + tile[3];
+    FM_TARGET(1) = fm_fetch(earlier[1], here) + tile[1];
+    FM_TARGET(2) = fm_fetch(earlier[2], here) + tile[2];
+    FM_TARGET(3) = fm_fetch(earlier[3], here) + tile[3];
 #endif
 }

@@ -16,10 +16,10 @@ void main()
 
     vec4 four = fm_fetch(sums, (vec2(x, y) + 0.5) * sums_texel);
 #if FM_PACKED
-    gl_FragColor = four; // the bytes of one number
+    FM_TARGET(0) = four; // the bytes of one number
 #else
     // A dot product with a mask would be shorter, but would spread a NaN to its neighbours.
     vec2 two = channel < 1.5 ? four.xy : four.zw;
-    gl_FragColor = vec4(fract(channel / 2.0) < 0.25 ? two.x : two.y);
+    FM_TARGET(0) = vec4(fract(channel / 2.0) < 0.25 ? two.x : two.y);
 #endif
 }

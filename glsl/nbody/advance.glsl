@@ -14,6 +14,6 @@ void main()
 #if EXTENDED
     write(add(FETCH(before, at), fm_loose_product(FETCH(rate, at), fm_four_of(time))));
 #else
-    write(add_fairly(FETCH(before, at), FETCH(rate, at) * time.x, rounding.x));
+    write(add_fairly(FETCH(before, at), FETCH(rate, at) * time.x, step_chance));
 #endif
 }

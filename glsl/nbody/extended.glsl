@@ -3,8 +3,8 @@
 #include "nbody/slice.glsl"
 #include "prelude/precision.glsl"
 
-uniform sampler2D bodies[2];
-uniform vec2 softening;
+uniform sampler2D own_bodies[2], bodies[2];
+uniform vec2 softening_squared; // as a float-float number
 
 // The chip's own root is off by a factor of sqrt(1 - miss), and two terms of a series undo that.
 vec2 inverse_root(vec2 squared)
@@ -19,16 +19,16 @@ vec2 inverse_root(vec2 squared)
 void main()
 {
     vec2 own, at;
-    find_bodies(own, at);
-    numbers position = FETCH(bodies, own), sum = numbers(0.0);
-    float itself = abs(own.y - at.y) < 0.5 * bodies_texel.y ? own.x : -1.0;
+    float itself;
+    find_bodies(own, at, itself);
+    numbers position = FETCH(own_bodies, own), sum = numbers(0.0);
     float next = bodies_texel.x;
-    vec2 softening_squared = softening;
+    vec2 softening = softening_squared; // llvmpipe would load a uniform again in each iteration
 
     for (int turn = turns; turn > 0; turn--) {
         numbers other = FETCH(bodies, at), apart = add(other, -position);
         numbers squares = fm_loose_product(apart, apart);
-        vec2 squared = softening_squared;
+        vec2 squared = softening;
         for (int axis = 0; axis < 3; axis++)
             squared = fm_accumulate(squared, vec2(squares[0][axis], squares[1][axis]));
         vec2 inverse = inverse_root(squared);

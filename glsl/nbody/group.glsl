@@ -5,15 +5,15 @@
 
 #include "nbody/slice.glsl"
 
-uniform sampler2D bodies;
-uniform vec2 softening;
+uniform sampler2D own_bodies, bodies;
+uniform float softening_squared;
 
-float square(vec3 apart, float softening_squared)
+float square(vec3 apart, float softening)
 {
 #if FM_LOOPS
-    return apart.z * apart.z + (apart.y * apart.y + (apart.x * apart.x + softening_squared));
+    return apart.z * apart.z + (apart.y * apart.y + (apart.x * apart.x + softening));
 #else
-    return dot(apart, apart) + softening_squared; // a dot product is one instruction on those chips
+    return dot(apart, apart) + softening; // a dot product is one instruction on those chips
 #endif
 }
 
@@ -32,15 +32,15 @@ float pull(float mass, float squared)
 void main()
 {
     vec2 own, at;
-    find_bodies(own, at);
+    float itself;
+    find_bodies(own, at, itself);
     vec3 positions[GROUP], sums[GROUP];
     for (int i = 0; i < GROUP; i++) {
-        positions[i] = fm_numbers(bodies, own + vec2(float(i) / float(GROUP), 0.0)).xyz;
+        positions[i] = fm_numbers(own_bodies, own + vec2(float(i) / float(GROUP), 0.0)).xyz;
         sums[i] = vec3(0.0);
     }
-    // The texture's width is a power of two, so places along a row are exact.
-    float itself = abs(own.y - at.y) < 0.5 * bodies_texel.y ? own.x : -1.0;
-    float next = bodies_texel.x, softening_squared = softening.x;
+    float next = bodies_texel.x;
+    float softening = softening_squared; // llvmpipe would load a uniform again in each iteration
 
     for (int turn = turns; turn > 0; turn--) {
         // Fetching first gives each time to arrive.
@@ -53,7 +53,7 @@ void main()
             float squared[TURN], strength[TURN];
             for (int j = 0; j < TURN; j++) {
                 apart[j] = others[j].xyz - positions[i];
-                squared[j] = square(apart[j], softening_squared);
+                squared[j] = square(apart[j], softening);
             }
             for (int j = 0; j < TURN; j++)
                 strength[j] = pull(others[j].w, squared[j]);
@@ -70,16 +70,16 @@ void main()
 
     FM_WRITE(0, vec4(sums[0], 0.0));
 #if GROUP >= 2
-    gl_FragData[1] = vec4(sums[1], 0.0);
+    FM_TARGET(1) = vec4(sums[1], 0.0);
 #endif
 #if GROUP >= 4
-    gl_FragData[2] = vec4(sums[2], 0.0);
-    gl_FragData[3] = vec4(sums[3], 0.0);
+    FM_TARGET(2) = vec4(sums[2], 0.0);
+    FM_TARGET(3) = vec4(sums[3], 0.0);
 #endif
 #if GROUP >= 8
-    gl_FragData[4] = vec4(sums[4], 0.0);
-    gl_FragData[5] = vec4(sums[5], 0.0);
-    gl_FragData[6] = vec4(sums[6], 0.0);
-    gl_FragData[7] = vec4(sums[7], 0.0);
+    FM_TARGET(4) = vec4(sums[4], 0.0);
+    FM_TARGET(5) = vec4(sums[5], 0.0);
+    FM_TARGET(6) = vec4(sums[6], 0.0);
+    FM_TARGET(7) = vec4(sums[7], 0.0);
 #endif
 }

@@ -3,19 +3,21 @@
 
 #include "nbody/slice.glsl"
 
-uniform sampler2D bodies;
-uniform vec2 softening; // its square is x + y. It is never quite 0, so a body's pull on itself is 0 / tiny
+uniform sampler2D own_bodies, bodies;
+uniform float softening_squared; // never quite 0, so a body's pull on itself is 0 / tiny
 
 void main()
 {
     vec2 own, at;
-    find_bodies(own, at);
-    vec3 position = fm_numbers(bodies, own).xyz, acceleration = vec3(0.0);
-    float next = bodies_texel.x, softening_squared = softening.x;
+    float itself;
+    find_bodies(own, at, itself);
+    vec3 position = fm_numbers(own_bodies, own).xyz, acceleration = vec3(0.0);
+    float next = bodies_texel.x;
+    float softening = softening_squared; // llvmpipe would load a uniform again in each iteration
     for (int turn = turns; turn > 0; turn--) {
         vec4 other = fm_numbers(bodies, at);
         vec3 apart = other.xyz - position;
-        float inverse = inversesqrt(dot(apart, apart) + softening_squared);
+        float inverse = inversesqrt(dot(apart, apart) + softening);
         acceleration += other.w * inverse * inverse * inverse * apart;
         at.x += next;
     }

@@ -9,5 +9,5 @@ void main()
     vec2 here = fm_pixel() * corners_texel, behind = fract(here - corners_texel);
     float particles = fm_fetch(corners, here).x + fm_fetch(corners, vec2(behind.x, here.y)).y +
                       fm_fetch(corners, vec2(here.x, behind.y)).z + fm_fetch(corners, behind).w;
-    gl_FragColor = fm_fetch(earlier, here) + particles * each;
+    FM_TARGET(0) = fm_fetch(earlier, here) + particles * each;
 }

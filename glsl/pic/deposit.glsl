@@ -4,4 +4,4 @@
 
 varying vec2 within;
 
-void main() { gl_FragColor = weights_of(within); }
+void main() { FM_TARGET(0) = weights_of(within); }

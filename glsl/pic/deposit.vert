@@ -12,6 +12,9 @@ uniform vec2 particles_texel; // the width is a power of two
 // A float that grows large drops small terms, so a small grid is drawn in many copies, one above another.
 uniform float copies;
 
+// A large grid is drawn a tile at a time, and points that miss the tile are clipped.
+uniform vec2 corner_cell, tile_size;
+
 // What counts as y: the position's for the charge, or the velocity along x for a picture of phase space.
 uniform vec3 upward;
 
@@ -24,7 +27,7 @@ void main()
     vec2 position = vec2(particle.x, dot(upward, vec3(particle.yz, 1.0))), cell = cell_of(position);
     within = position * cells - cell;
 
-    vec2 place = (cell + 0.5) / cells;
+    vec2 place = (cell - corner_cell + 0.5) / tile_size;
     place.y = place.y / copies + fract(number / copies);
     bool is_inside = position.y >= 0.0 && position.y <= 1.0;
     gl_Position = vec4(is_inside ? 2.0 * place - 1.0 : vec2(9.0), 0.0, 1.0);

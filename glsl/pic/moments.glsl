@@ -3,7 +3,7 @@
 
 #include "pic/kick.glsl"
 
-uniform vec2 shape; // the texture's width, and the particles in it
+uniform float width, particle_count;
 
 void main()
 {
@@ -14,8 +14,8 @@ void main()
             vec2 texel = first + vec2(x, y);
             vec4 particle = fm_fetch(particles, (texel + 0.5) * particles_texel);
             vec2 v = particle.zw + kick_of(particle);
-            sum += texel.y * shape.x + texel.x < shape.y ? vec3(dot(v, v), v) : vec3(0.0);
+            sum += texel.y * width + texel.x < particle_count && is_in_tile(particle) ? vec3(dot(v, v), v) : vec3(0.0);
         }
     }
-    gl_FragColor = vec4(sum, 0.0);
+    FM_TARGET(0) = vec4(sum, 0.0);
 }

@@ -7,5 +7,5 @@ uniform vec2 charge_texel;
 void main()
 {
     vec2 at = fm_pixel() * charge_texel, a = fm_fetch(charge, at).xy, b = fm_fetch(response, at).xy;
-    gl_FragColor = vec4(a.x * b + a.y * vec2(-b.y, b.x), 0.0, 0.0);
+    FM_TARGET(0) = vec4(a.x * b + a.y * vec2(-b.y, b.x), 0.0, 0.0);
 }

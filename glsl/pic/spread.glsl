@@ -10,7 +10,7 @@ void main()
     vec2 here = fm_pixel() * field_texel, ahead = fract(here + field_texel);
     vec2 a = fm_fetch(field, here).xy * axes, b = fm_fetch(field, vec2(ahead.x, here.y)).xy * axes;
     vec2 c = fm_fetch(field, vec2(here.x, ahead.y)).xy * axes, d = fm_fetch(field, ahead).xy * axes;
-    gl_FragData[0] = vec4(a.x, b.x, c.x, d.x);
-    gl_FragData[1] = vec4(a.y, b.y, c.y, d.y);
-    gl_FragData[2] = vec4(dot(a, a), fm_fetch(density, here).xz, 0.0);
+    FM_TARGET(0) = vec4(a.x, b.x, c.x, d.x);
+    FM_TARGET(1) = vec4(a.y, b.y, c.y, d.y);
+    FM_TARGET(2) = vec4(dot(a, a), fm_fetch(density, here).xz, 0.0);
 }

@@ -4,7 +4,7 @@
 #include "prelude/divide.glsl"
 
 uniform float width;
-uniform vec2 spacing; // the first particle's x, and the distance to the next
+uniform float first_x, spacing; // the first particle's x, and the distance to the next
 
 // A particle's number is too large for a float, so the host deals with all but its last few digits in each
 // of the bases 2, 3 and 5. What its other digits contribute changes at most once in a texture.
@@ -13,7 +13,8 @@ uniform vec3 first_digits, rest_before_carry, rest_after_carry;
 uniform vec2 axes; // 1 for each that there is
 uniform vec2 mean_velocity;
 uniform float thermal_speed;
-uniform vec3 ripple; // its waves along x and along y, and its amplitude
+uniform vec2 waves;      // of the ripple, along x and along y
+uniform float amplitude; // of the ripple
 
 // Van der Corput's sequence: mirror a number's digits about the point, so that 110 becomes 0.011.
 float mirrored(float number, float base, int digits, float before_carry, float after_carry)
@@ -44,10 +45,10 @@ float normal(float share)
 vec2 rippled(vec2 position)
 {
     const float turn = 6.28318531;
-    float even = turn * (fract(dot(ripple.xy, position) + 0.5) - 0.5), shift = 0.0;
+    float even = turn * (fract(dot(waves, position) + 0.5) - 0.5), shift = 0.0;
     for (int i = 0; i < 12; i++)
-        shift -= clamp((shift + ripple.z * sin(even + shift)) / (1.0 + ripple.z * cos(even + shift)), -0.5, 0.5);
-    return fract(position + shift / turn * ripple.xy / dot(ripple.xy, ripple.xy));
+        shift -= clamp((shift + amplitude * sin(even + shift)) / (1.0 + amplitude * cos(even + shift)), -0.5, 0.5);
+    return fract(position + shift / turn * waves / dot(waves, waves));
 }
 
 void main()
@@ -57,6 +58,6 @@ void main()
     float for_vx = mirrored(digits.x, 2.0, 22, rest_before_carry.x, rest_after_carry.x);
     float for_y = mirrored(digits.y, 3.0, 14, rest_before_carry.y, rest_after_carry.y);
     float for_vy = mirrored(digits.z, 5.0, 10, rest_before_carry.z, rest_after_carry.z);
-    gl_FragColor = vec4(rippled(vec2(spacing.x + number * spacing.y, for_y) * axes),
+    FM_TARGET(0) = vec4(rippled(vec2(first_x + number * spacing, for_y) * axes),
                         (mean_velocity + thermal_speed * vec2(normal(for_vx), normal(for_vy))) * axes);
 }

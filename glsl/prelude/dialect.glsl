@@ -2,6 +2,7 @@
 //
 //   fm_pixel()          this fragment's place in the target: (0.5, 0.5) for the first
 //   fm_fetch(t, at)     the texel of t at `at`, which runs from 0 to 1 across the texture
+//   FM_TARGET(n)        the texel that this fragment writes to target n
 //
 // floats.glsl or packed.glsl follows, for shaders that also run with no float textures.
 //
@@ -18,6 +19,8 @@
 #extension GL_ARB_gpu_shader_int64 : require
 #endif
 
+#define FM_TARGET(n) gl_FragData[n]
+
 #if __VERSION__ >= 130
 
 vec2 fm_pixel() { return gl_FragCoord.xy; }
@@ -29,9 +32,11 @@ uint fm_number(usampler2D source, vec2 at) { return fm_numbers(source, at).x; }
 
 #else
 
+#ifndef FM_POINTS
 // On a Radeon 9600, gl_FragCoord costs 9 of the 64 instructions. A varying is free.
 varying vec2 fm_pixel_centre;
 vec2 fm_pixel() { return fm_pixel_centre; }
+#endif
 
 vec4 fm_fetch(sampler2D source, vec2 at) { return texture2D(source, at); }
 

@@ -14,19 +14,20 @@
 
 // What a pass writes may be of the other kind.
 #if WRITES_WORDS
-out uvec4 fm_out_0;
-#define WRITE(four) fm_out_0 = four
-#define WRITE_ELEMENT(one) fm_out_0.x = one
+#include "prelude/word_target.glsl"
+#define WRITE(four) FM_WORD_TARGET = four
+#define WRITE_ELEMENT(one) FM_WORD_TARGET.x = one
 #else
 #define WRITE(four) FM_WRITE(0, four)
 #define WRITE_ELEMENT(one) FM_WRITE(0, vec4(one))
 #endif
 
-// A tile is `extent` texels, but every n-th row is short. short_rows is 1 / n, a phase, and that length.
+// A tile is `extent` texels, but every n-th row is short.
 uniform vec2 extent;
-uniform vec3 short_rows;
+uniform float short_share; // 1 / n
+uniform float short_phase, short_length;
 
-float row_length(float y) { return fract(y * short_rows.x + short_rows.y) < short_rows.x ? short_rows.z : extent.x; }
+float row_length(float y) { return fract(y * short_share + short_phase) < short_share ? short_length : extent.x; }
 
 // A texel that is no element may hold anything, even NaN.
 bool is_element(vec2 texel) { return texel.x < row_length(texel.y) && texel.y < extent.y; }

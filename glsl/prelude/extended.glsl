@@ -9,8 +9,7 @@
 
 // In algebra (a + b) - a is b, so a compiler would drop the very rounding errors that we are after.
 // It cannot see through a 1 and a 0 that arrive at run time.
-uniform vec2 fm_one_and_nought;
-float fm_one = fm_one_and_nought.x, fm_nought = fm_one_and_nought.y;
+uniform float fm_one, fm_nought;
 #endif
 
 // A rounded sum, and exactly what the rounding lost.

@@ -50,4 +50,4 @@ vec4 fm_numbers(sampler2D source, vec2 at)
 }
 
 // A shader that writes several numbers is compiled and drawn once for each. This one keeps FM_PART.
-#define FM_WRITE(target, four) if (target == FM_PART / 4) gl_FragData[0] = fm_pack((four)[FM_PART - FM_PART / 4 * 4])
+#define FM_WRITE(target, four) if (target == FM_PART / 4) FM_TARGET(0) = fm_pack((four)[FM_PART - FM_PART / 4 * 4])

@@ -7,7 +7,7 @@
 #define numbers mat2x4
 #define FETCH(planes, at) fm_fetch_pairs(planes[0], planes[1], at)
 numbers add(numbers a, numbers b) { return fm_accumulate(a, b); }
-void write(numbers four) { gl_FragData[0] = four[0]; gl_FragData[1] = four[1]; }
+void write(numbers four) { FM_TARGET(0) = four[0]; FM_TARGET(1) = four[1]; }
 #else
 #define PLANES 1
 #define numbers vec4

@@ -18,5 +18,5 @@ void main()
 #else
     vec4 first = vec4(fm_pair_add(a, -b), fm_pair_mul(a, b)), second = vec4(fm_pair_div(a, b), fm_pair_sqrt(a));
 #endif
-    gl_FragColor = fm_pixel().y < 1.0 ? first : second;
+    FM_TARGET(0) = fm_pixel().y < 1.0 ? first : second;
 }

@@ -6,5 +6,5 @@ uniform sampler2D counter; // a byte, which every chip can draw to
 void main()
 {
     float count = floor(255.0 * fm_fetch(counter, vec2(0.5)).x + 1.5);
-    gl_FragColor = vec4(count < 256.0 ? count / 255.0 : 0.0);
+    FM_TARGET(0) = vec4(count < 256.0 ? count / 255.0 : 0.0);
 }

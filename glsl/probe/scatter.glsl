@@ -2,4 +2,4 @@
 
 varying vec4 term;
 
-void main() { gl_FragColor = term; }
+void main() { FM_TARGET(0) = term; }

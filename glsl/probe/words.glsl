@@ -1,6 +1,6 @@
 // Read as a float, this integer is a signalling NaN. A driver that moves integers as floats, as
 // softpipe does on an x87, sets one more bit in it.
 
-out uvec4 fm_out_0;
+#include "prelude/word_target.glsl"
 
-void main() { fm_out_0 = uvec4(0x7F800001u); }
+void main() { FM_WORD_TARGET = uvec4(0x7F800001u); }

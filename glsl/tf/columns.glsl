@@ -1,6 +1,6 @@
 // Long multiplication for chips with 17-bit floats, no loops and 64 instructions. A texel is one limb
 // of four candidates, and a row is the same limb of them all. A pass adds a word of TERMS limbs of `a`,
-// times all of `b`, to `sums`; src/mersenne/tf/columns.c builds Montgomery's method from such passes.
+// times all of `b`, to `sums`; src/jobs/tf/columns.c builds Montgomery's method from such passes.
 //
 // A carry cannot ripple from fragment to fragment. So each works out the column below its own as
 // well, and takes that one's high part. Limbs are then fat: above BASE, but at most F. A pass with no
@@ -54,5 +54,5 @@ void main()
     below += fm_pixel().y < 2.0 ? round_up : 0.0;
     const float base = float(BASE);
     vec4 limb = base * fract(column * (1.0 / base)) + floor(below * (1.0 / base));
-    gl_FragColor = BYTES == 1 ? limb * (1.0 / 255.0) : limb;
+    FM_TARGET(0) = BYTES == 1 ? limb * (1.0 / 255.0) : limb;
 }

@@ -136,7 +136,7 @@ uniform int piece;
 void main()
 {
     find_residues(fm_fetch(offsets, fm_pixel() * offsets_texel));
-    gl_FragColor = piece == 0 ? PIECE(x, 0) : piece == 1 ? PIECE(x, 1) : piece == 2 ? PIECE(x, 2) :
+    FM_TARGET(0) = piece == 0 ? PIECE(x, 0) : piece == 1 ? PIECE(x, 1) : piece == 2 ? PIECE(x, 2) :
                    piece == 3 ? PIECE(x, 3) : piece == 4 ? PIECE(x, 4) : PIECE(x, 5);
 }
 
@@ -144,8 +144,8 @@ void main()
 
 // A fragment takes a group of 16 candidates and writes one number: 1 plus the sum of their residues'
 // lowest 18 bits, so that the host can check any group that it likes. It is negative if a residue
-// ends like one of the two wanted: that of a factor, and that of a candidate planted by the host.
-uniform vec2 wanted;
+// ends in 1, as a factor's does, or like that of a candidate planted by the host.
+uniform float planted_ending;
 uniform int texels_per_group;
 
 void main()
@@ -156,10 +156,10 @@ void main()
         find_residues(fm_fetch(offsets, at * offsets_texel));
         vec4 ending = PIECE(x, 0);
         total += ending;
-        matches += vec4(equal((ending - wanted.x) * (ending - wanted.y), vec4(0.0)));
+        matches += vec4(equal((ending - 1.0) * (ending - planted_ending), vec4(0.0)));
     }
     float summary = 1.0 + dot(total, vec4(1.0));
-    gl_FragColor = vec4(dot(matches, vec4(1.0)) > 0.0 ? -summary : summary);
+    FM_TARGET(0) = vec4(dot(matches, vec4(1.0)) > 0.0 ? -summary : summary);
 }
 
 #endif

@@ -1,11 +1,23 @@
-#include "live/arrays.h"
+/* A kernel's outputs in the live window. */
 
 #include <math.h>
 #include <stdio.h>
 
-#include "core/glsl.h"
-#include "core/kernel/run.h"
+#include "array/kernel/run.h"
+#include "base/glsl.h"
 #include "live/sample.h"
+#include "live/subject.h"
+
+typedef struct fm_live_arrays {
+    fm_subject subject;
+    const char *const *names;
+    fm_array *const *arrays;
+    size_t rows, columns;
+    int channels;
+    fm_kernel *slicer;
+    fm_array *shown;
+    char title[FM_LONGEST_NAME + 32];
+} fm_live_arrays;
 
 static fm_status make_slicer(fm_device *device, const char *indices, fm_kernel **kernel)
 {
@@ -54,7 +66,7 @@ static fm_status start(fm_live_arrays *watch)
     return fm_source_set(
         &watch->slicer->source, "stride",
         (double[]){ (double)watch->columns / (double)columns, (double)watch->rows / (double)rows },
-        2, &device->error);
+        2);
 }
 
 static fm_status look(fm_subject *subject, int field, fm_view *view)
@@ -66,38 +78,50 @@ static fm_status look(fm_subject *subject, int field, fm_view *view)
     if (!watch->slicer)
         FM_TRY(start(watch));
     FM_TRY(fm_source_set(&watch->slicer->source, "slice",
-                         &(double){ array->ndim == 3 ? (double)slice : 0 }, 1,
-                         &subject->device->error));
+                         &(double){ array->ndim == 3 ? (double)slice : 0 }, 1));
     FM_TRY(
         fm_kernel_execute(watch->slicer, FM_RUN(.inputs = { array }, .outputs = { watch->shown })));
     int used = snprintf(watch->title, sizeof watch->title, "%s", watch->names[output]);
     if (array->ndim == 3)
         snprintf(watch->title + used, sizeof watch->title - (size_t)used, ", %s %zu",
                  watch->channels ? "channel" : "plane", slice);
-    *view = (fm_view){ watch->shown->tiles, .scale = { watch->title }, .is_curve = array->ndim == 1,
-                       .starts_at_top = array->ndim > 1 };
+    *view = (fm_view){ watch->shown->grid.textures, .scale = { watch->title },
+                       .is_curve = array->ndim == 1, .starts_at_top = array->ndim > 1 };
     return FM_OK;
 }
 
-fm_subject *fm_watch_arrays(fm_live_arrays *watch, const char *const *names,
-                            fm_array *const *arrays, int count)
+static void release(fm_subject *subject)
+{
+    fm_kernel_destroy(&((fm_live_arrays *)subject)->slicer);
+    fm_array_destroy(&((fm_live_arrays *)subject)->shown);
+}
+
+fm_status fm_watch_arrays(const char *const *names, fm_array *const *arrays, int count,
+                          fm_subject **subject)
 {
     const fm_array *first = arrays[0];
+    const fm_device *device = first->device;
+    size_t most = (size_t)fm_exact_range(&device->caps, device->profile);
+    if (first->layout.count == 0)
+        return FM_FAIL(FM_E_ARGUMENT, "--live has nothing to show: the shape is empty");
+    if (FM_MAX(first->shape[0], FM_MAX(first->shape[1], first->shape[2])) > most)
+        return FM_FAIL(FM_E_RANGE,
+                       "under profile %s, --live shows at most %zu elements along an axis",
+                       fm_profile_name(device->profile), most);
+    fm_live_arrays *watch = malloc(sizeof *watch);
+    if (!watch)
+        return FM_OUT_OF_MEMORY();
     int channels = first->ndim == 3 && first->shape[2] <= 4 ? (int)first->shape[2] : 0;
     int across = first->ndim - (channels ? 2 : 1);
     size_t rows = across > 0 ? first->shape[across - 1] : 1, columns = first->shape[across];
     double shape = first->ndim == 1 ? 0.5 : fmin(20, fmax(0.05, (double)rows / (double)columns));
-    *watch = (fm_live_arrays){ { first->device, count * FM_MAX(1, channels), shape, 1, look },
+    *watch = (fm_live_arrays){ { first->device, count * FM_MAX(1, channels), shape, 1, look,
+                                 .release = release },
                                names,
                                arrays,
                                rows,
                                columns,
                                channels };
-    return &watch->subject;
-}
-
-void fm_forget_arrays(fm_live_arrays *watch)
-{
-    fm_kernel_destroy(&watch->slicer);
-    fm_array_destroy(&watch->shown);
+    *subject = &watch->subject;
+    return FM_OK;
 }

@@ -10,7 +10,7 @@ static fm_status find_extremes(fm_device *device, const fm_texture *values, doub
     float *numbers = malloc(count * sizeof *numbers);
     fm_status status =
         numbers ? fm_texture_read(device, values, fm_whole(values), numbers, (size_t)values->width)
-                : FM_OUT_OF_MEMORY(&device->error);
+                : FM_OUT_OF_MEMORY();
     float least = INFINITY, most = -INFINITY;
     for (size_t i = 0; i < count && status == FM_OK; i++) {
         if (isfinite(numbers[i])) {
@@ -34,8 +34,8 @@ static void set_ends(double low, double high, fm_scale *scale)
     scale->high = huddle ? high : top;
 }
 
-fm_status fm_range_follow(fm_range *range, fm_device *device, const fm_texture *values,
-                          fm_scale *scale)
+fm_status fm_scale_range_follow(fm_scale_range *range, fm_device *device, const fm_texture *values,
+                                fm_scale *scale)
 {
     enum {
         PATIENCE = 8
@@ -45,7 +45,7 @@ fm_status fm_range_follow(fm_range *range, fm_device *device, const fm_texture *
     bool is_too_wide = range->high - range->low > 4 * (high - low);
     range->looks_too_wide = is_too_wide ? range->looks_too_wide + 1 : 0;
     if (range->looks++ == 0 || range->looks_too_wide > PATIENCE)
-        *range = (fm_range){ low, high, 1 };
+        *range = (fm_scale_range){ low, high, 1 };
     range->low = fmin(range->low, low);
     range->high = fmax(range->high, high);
     set_ends(range->low, range->high, scale);

@@ -5,13 +5,13 @@
 #include "live/subject.h"
 
 /* It grows at once and shrinks late, so that a wave is seen to swing. Zeroed, it starts afresh. */
-typedef struct fm_range {
+typedef struct fm_scale_range {
     double low, high;
     int looks, looks_too_wide;
-} fm_range;
+} fm_scale_range;
 
 /* Reads the values back, between fm_device_enter and fm_device_leave, and sets the scale's ends. */
-fm_status fm_range_follow(fm_range *range, fm_device *device, const fm_texture *values,
-                          fm_scale *scale);
+fm_status fm_scale_range_follow(fm_scale_range *range, fm_device *device, const fm_texture *values,
+                                fm_scale *scale);
 
 #endif

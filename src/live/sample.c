@@ -23,15 +23,19 @@ fm_status fm_samples_fit(fm_device *device, fm_samples *samples, int width, int 
     return fm_texture_new(device, values, width, height, 1);
 }
 
-fm_status fm_sample(fm_device *device, const fm_samples *samples, const fm_texture *source,
-                    fm_rect cells, fm_quantity quantity)
+fm_status fm_sample(fm_device *device, const fm_samples *samples, fm_tile tile, int plane,
+                    fm_quantity quantity)
 {
+    fm_rect cells = { (int)tile.cells[0].first, (int)tile.cells[1].first, tile.cells[0].count,
+                      tile.cells[1].count };
     int stride = samples->stride;
     int x = FM_DIVIDE_UP(cells.x, stride), y = FM_DIVIDE_UP(cells.y, stride);
     fm_pass pass = {
-        .inputs = { { "source", source } },
+        .inputs = { { "source", &tile.planes[plane] } },
         .uniforms = { { "weights" },
-                      { "first_and_stride", { (float)-cells.x, (float)-cells.y, (float)stride } },
+                      { "first", { (float)-cells.x, (float)-cells.y } },
+                      { "stride", { (float)stride } },
+                      { "corner", { (float)tile.own.x, (float)tile.own.y } },
                       { "last", { (float)cells.width - 1, (float)cells.height - 1 } } },
         .targets = &samples->values,
         .target_count = 1,
@@ -41,12 +45,14 @@ fm_status fm_sample(fm_device *device, const fm_samples *samples, const fm_textu
     };
     pass.uniforms[0].value[quantity.channel] = (float)quantity.factor;
     FM_TRY(fm_sample_compile(device, quantity.measure, &pass.program));
-    return pass.area.width > 0 ? fm_pass_run(device, &pass) : FM_OK;
+    return pass.area.width > 0 && pass.area.height > 0 ? fm_pass_run(device, &pass) : FM_OK;
 }
 
-fm_status fm_sample_whole(fm_device *device, fm_samples *samples, const fm_texture *source,
-                          fm_quantity quantity)
+fm_status fm_sample_grid(fm_device *device, fm_samples *samples, const fm_grid *grid, int plane,
+                         fm_quantity quantity)
 {
-    FM_TRY(fm_samples_fit(device, samples, source->width, source->height));
-    return fm_sample(device, samples, source, fm_whole(source), quantity);
+    FM_TRY(fm_samples_fit(device, samples, (int)grid->desc.size[0], (int)grid->desc.size[1]));
+    for (size_t i = 0; i < grid->tile_count; i++)
+        FM_TRY(fm_sample(device, samples, fm_grid_tile(grid, i), plane, quantity));
+    return FM_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef FM_LIVE_SAMPLE_H
 #define FM_LIVE_SAMPLE_H
 
-#include "core/pass.h"
+#include "device/grid.h"
 
 typedef enum fm_measure_kind {
     FM_OF_CHANNEL,
@@ -31,12 +31,10 @@ fm_status fm_sample_compile(fm_device *device, fm_measure_kind measure, fm_progr
 /* For a grid of this size. It keeps a texture that suits already. */
 fm_status fm_samples_fit(fm_device *device, fm_samples *samples, int width, int height);
 
-/* `source` holds the part `cells` of that grid, from its first texel on. */
-fm_status fm_sample(fm_device *device, const fm_samples *samples, const fm_texture *source,
-                    fm_rect cells, fm_quantity quantity);
-
-/* Both, for a grid that is one whole texture. */
-fm_status fm_sample_whole(fm_device *device, fm_samples *samples, const fm_texture *source,
-                          fm_quantity quantity);
+fm_status fm_sample(fm_device *device, const fm_samples *samples, fm_tile tile, int plane,
+                    fm_quantity quantity);
+/* Both, for every tile. */
+fm_status fm_sample_grid(fm_device *device, fm_samples *samples, const fm_grid *grid, int plane,
+                         fm_quantity quantity);
 
 #endif

@@ -1,9 +1,52 @@
-#include "live/screen.h"
+/* The picture in a live window. */
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/present.h"
+#include "device/pass.h"
+#include "live/range.h"
+
+enum {
+    FOOTER_HEIGHT = FM_LEGEND_HEIGHT + 52
+};
+
+struct fm_screen {
+    fm_device *device;
+    fm_subject *subject;
+    int size[2];
+    fm_rect frame;
+    int field;
+    fm_scale_range range;
+    fm_scale scale;
+    fm_texture colours, footer;
+};
+
+static void free_subject(fm_subject *subject)
+{
+    if (subject->release)
+        subject->release(subject);
+    free(subject);
+}
+
+fm_status fm_screen_new(fm_subject *subject, fm_screen **screen)
+{
+    *screen = malloc(sizeof **screen);
+    if (!*screen) {
+        free_subject(subject);
+        return FM_OUT_OF_MEMORY();
+    }
+    **screen = (fm_screen){ subject->device, subject };
+    subject->zoom = 1;
+    return FM_OK;
+}
+
+void fm_screen_free(fm_screen **screen)
+{
+    if (*screen)
+        free_subject((*screen)->subject);
+    free(*screen);
+    *screen = NULL;
+}
 
 fm_status fm_screen_compile(fm_device *device, bool is_curve, fm_program **field,
                             fm_program **legend)
@@ -17,18 +60,20 @@ void fm_screen_natural_size(double shape, int size[2])
 {
     const double widest = 880, tallest = 640;
     size[0] = (int)widest + 2 * FM_MARGIN;
-    size[1] = (int)ceil(fmin(tallest, widest * shape)) + FM_MARGIN + FM_FOOTER_HEIGHT;
+    size[1] = (int)ceil(fmin(tallest, widest * shape)) + FM_MARGIN + FOOTER_HEIGHT;
 }
 
-void fm_screen_lay_out(fm_screen *screen, const int size[2], double shape)
+fm_rect fm_screen_lay_out(fm_screen *screen, const int size[2])
 {
-    int across = size[0] - 2 * FM_MARGIN, up = size[1] - FM_MARGIN - FM_FOOTER_HEIGHT;
+    double shape = screen->subject->shape;
+    int across = size[0] - 2 * FM_MARGIN, up = size[1] - FM_MARGIN - FOOTER_HEIGHT;
     int width = (int)fmax(1, fmin(across, round(up / shape)));
     int height = (int)fmax(1, fmin(up, round(across * shape)));
     screen->size[0] = FM_MAX(1, size[0]);
     screen->size[1] = FM_MAX(1, size[1]);
     screen->frame =
-        (fm_rect){ (size[0] - width) / 2, FM_FOOTER_HEIGHT + (up - height) / 2, width, height };
+        (fm_rect){ (size[0] - width) / 2, FOOTER_HEIGHT + (up - height) / 2, width, height };
+    return screen->frame;
 }
 
 /* As much of the image as a texture can hold, from its top left. */
@@ -40,7 +85,7 @@ static fm_status upload(fm_device *device, const fm_image *image, fm_texture *te
     FM_TRY(fm_texture_new_as(device, texture, width, height, 4, FM_BYTE));
     float(*texels)[4] = calloc((size_t)width * (size_t)height, sizeof *texels);
     if (!texels)
-        return FM_OUT_OF_MEMORY(&device->error);
+        return FM_OUT_OF_MEMORY();
     for (int i = 0; i < width * height; i++) {
         const uint8_t *rgb = fm_canvas_pixel(image, i % width, height - 1 - i / width);
         for (int channel = 0; channel < 4; channel++)
@@ -51,9 +96,19 @@ static fm_status upload(fm_device *device, const fm_image *image, fm_texture *te
     return status;
 }
 
-fm_status fm_screen_label(fm_screen *screen, fm_scale scale, const char *caption,
-                          const char *const help[2])
+static fm_status label(fm_screen *screen, const fm_view *view, fm_labels *labels)
 {
+    const fm_subject *subject = screen->subject;
+    fm_scale scale = view->scale;
+    if (scale.low == scale.high)
+        FM_TRY(fm_scale_range_follow(&screen->range, screen->device, view->values, &scale));
+    if (!subject->can_zoom) {
+        double fixed = scale.low == -scale.high ? 0 : scale.low;
+        scale.low = fixed + (scale.low - fixed) / subject->zoom;
+        scale.high = fixed + (scale.high - fixed) / subject->zoom;
+    }
+    labels->title = scale.title;
+
     fm_device *device = screen->device;
     uint8_t colours[FM_COLOURS][3];
     screen->scale = scale;
@@ -64,17 +119,17 @@ fm_status fm_screen_label(fm_screen *screen, fm_scale scale, const char *caption
     FM_TRY(upload(device, &(fm_image){ kept, 1, 3, *colours }, &screen->colours));
 
     fm_image footer;
-    FM_TRY(fm_canvas_new(&footer, FM_MIN(screen->size[0], device->caps.max_texture),
-                         FM_FOOTER_HEIGHT, &device->error));
-    fm_scale_draw_legend(scale, &footer, 0, caption);
+    FM_TRY(
+        fm_canvas_new(&footer, FM_MIN(screen->size[0], device->caps.max_texture), FOOTER_HEIGHT));
+    fm_scale_draw_legend(scale, &footer, 0, labels->caption);
     for (int line = 0; line < 2; line++)
-        fm_canvas_text(&footer, FM_MARGIN, FM_LEGEND_HEIGHT + 24 * line, 0, help[line]);
+        fm_canvas_text(&footer, FM_MARGIN, FM_LEGEND_HEIGHT + 24 * line, 0, labels->help[line]);
     fm_status status = upload(device, &footer, &screen->footer);
     free(footer.pixels);
     return status;
 }
 
-fm_status fm_screen_draw(const fm_screen *screen, const fm_view *view)
+static fm_status draw(const fm_screen *screen, const fm_view *view)
 {
     fm_device *device = screen->device;
     fm_rect frame = screen->frame;
@@ -88,12 +143,37 @@ fm_status fm_screen_draw(const fm_screen *screen, const fm_view *view)
         .inputs = { { "values", view->values },
                     { "colours", &screen->colours },
                     { "solid", view->solid ? view->solid : &device->zero } },
-        .uniforms = { { "frame", { across, up, (float)-frame.x * across, -first_row * up } },
-                      { "scale",
-                        { (float)(1 / sqrt(span)), (float)(-screen->scale.low / span) } } },
+        .uniforms = { { "per_pixel", { across, up } },
+                      { "corner", { (float)-frame.x * across, -first_row * up } },
+                      { "root_of_scale", { (float)(1 / sqrt(span)) } },
+                      { "share_of_zero", { (float)(-screen->scale.low / span) } } },
         .area = frame,
     };
     FM_TRY(fm_screen_compile(device, view->is_curve, &field.program, &legend.program));
     FM_TRY(fm_present(device, legend, screen->size));
     return fm_present(device, field, screen->size);
+}
+
+static fm_status look_and_draw(fm_screen *screen, int field, fm_labels *labels)
+{
+    fm_view view;
+    if (field != screen->field)
+        screen->range = (fm_scale_range){ 0 };
+    screen->field = field;
+    FM_TRY(screen->subject->look(screen->subject, field, &view));
+    if (labels)
+        FM_TRY(label(screen, &view, labels));
+    return draw(screen, &view);
+}
+
+fm_status fm_screen_draw(fm_screen *screen, int field, fm_labels *labels)
+{
+    FM_TRY(fm_device_enter_quietly(screen->device));
+    return fm_device_leave(screen->device, look_and_draw(screen, field, labels));
+}
+
+fm_status fm_screen_paint(fm_screen *screen, const fm_stroke *strokes, size_t count)
+{
+    FM_TRY(fm_device_enter_quietly(screen->device));
+    return fm_device_leave(screen->device, screen->subject->paint(screen->subject, strokes, count));
 }

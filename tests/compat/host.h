@@ -38,10 +38,10 @@ static inline void visit_host(void)
     fm_device *missing, *device = open_device();
     assert_host_draws();
     fm_set_progress(device, draw_in_callback, &calls);
-    assert_ok(device, square_ones(device, 50));
+    assert_ok(square_ones(device, 50));
     assert_true(calls > 0);
     assert_host_draws();
-    assert_status(NULL, fm_open(&missing, FM_DEVICE(.device = "no such device")), FM_E_ARGUMENT);
+    assert_status(fm_open(&missing, FM_DEVICE(.device = "no such device")), FM_E_ARGUMENT);
     assert_host_draws();
     fm_close(&device);
     assert_host_draws();

@@ -75,7 +75,7 @@ static void an_opengl_host_keeps_drawing(void **state)
 
 static void a_thread_with_no_context_is_left_with_none(void **state)
 {
-    assert_ok(*state, square_ones(*state, 5));
+    assert_ok(square_ones(*state, 5));
     assert_null(eglGetCurrentContext());
 }
 

@@ -11,14 +11,14 @@ static void it_computes_and_gives_libepoxy_back(void **state)
     (void)state;
     fm_device *device;
     PFNGLDRAWARRAYSPROC before = epoxy_glDrawArrays;
-    assert_ok(NULL, fm_open(&device, OSMESA));
-    assert_ok(device, square_ones(device, 70));
+    assert_ok(fm_open(&device, OSMESA));
+    assert_ok(square_ones(device, 70));
     assert_true(epoxy_glDrawArrays == before);
     fm_close(&device);
 
     device = open_device();
     assert_null(strstr(device->name, "OSMesa"));
-    assert_ok(device, square_ones(device, 70));
+    assert_ok(square_ones(device, 70));
     fm_close(&device);
 }
 
@@ -30,9 +30,9 @@ static void it_is_refused_beside_another_context(void **state)
     assert_non_null(strstr(fm_last_error(NULL), "beside another"));
     fm_close(&first);
 
-    assert_ok(NULL, fm_open(&first, OSMESA));
-    assert_status(NULL, fm_open(&second, NULL), FM_E_NO_DEVICE);
-    assert_ok(first, square_ones(first, 9));
+    assert_ok(fm_open(&first, OSMESA));
+    assert_status(fm_open(&second, NULL), FM_E_NO_DEVICE);
+    assert_ok(square_ones(first, 9));
     fm_close(&first);
 }
 
@@ -49,7 +49,7 @@ static void a_host_on_osmesa_keeps_drawing(void **state)
     ((PFNGLCLEARCOLORPROC)find("glClearColor"))(1, 0, 1, 1);
 
     fm_device *device = open_device();
-    assert_ok(device, square_ones(device, 9));
+    assert_ok(square_ones(device, 9));
     fm_close(&device);
     ((PFNGLCLEARPROC)find("glClear"))(GL_COLOR_BUFFER_BIT);
     ((PFNGLFINISHPROC)find("glFinish"))();

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "io/host_array.h"
+#include "app/files/host_array.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -35,13 +35,12 @@ static inline FILE *checkpoint_holding(const uint8_t *data, size_t size)
 }
 
 /* A refusal has a message, and a success has as many elements as its shape says. */
-static inline void check_outcome(fm_status status, const fm_host_array *array,
-                                 const fm_error *error)
+static inline void check_outcome(fm_status status, const fm_host_array *array)
 {
     size_t count = 1;
     for (int axis = 0; axis < array->ndim; axis++)
         count *= array->shape[axis];
-    require(status == FM_OK ? array->count == count : error->text[0] != '\0');
+    require(status == FM_OK ? array->count == count : fm_error()->text[0] != '\0');
 }
 
 #endif

@@ -2,7 +2,7 @@
  */
 #include <string.h>
 
-#include "io/lbm/checkpoint.h"
+#include "app/lbm/run.h"
 #include "tests/fuzz/fuzz.h"
 
 static void read_as_scene(const uint8_t *data, size_t size)
@@ -12,29 +12,26 @@ static void read_as_scene(const uint8_t *data, size_t size)
     snprintf(path, sizeof path, "/dev/fd/%d", fileno(file));
     const fm_scene_changes small = { 0, 30, 20, NULL, -1, -1, -1 };
     fm_scene scene;
-    fm_error error = { "" };
-    bool accepted = fm_scene_load(path, &small, &scene, &error) == FM_OK &&
-                    fm_scene_judge(&scene, &error) == FM_OK &&
-                    fm_lbm_check_desc(&scene.desc, &error) == FM_OK;
-    require(accepted ? scene.speed > 0 && scene.length > 0 && scene.dt > 0 : error.text[0] != '\0');
+    bool accepted = fm_scene_load(path, &small, &scene) == FM_OK &&
+                    fm_scene_judge(&scene) == FM_OK && fm_lbm_check_desc(&scene.desc) == FM_OK;
+    require(accepted ? scene.speed > 0 && scene.length > 0 && scene.dt > 0
+                     : fm_error()->text[0] != '\0');
     fm_scene_free(&scene);
     fclose(file);
 }
 
 static void read_as_checkpoint(const uint8_t *data, size_t size)
 {
-    fm_scene scene;
+    fm_flow flow = { 0 };
     const fm_scene_changes unchanged = { 0, 0, 0, NULL, -1, -1, -1 };
-    fm_error error;
-    require(fm_scene_load("tests/samples/lbm-1/scene.json", &unchanged, &scene, &error) == FM_OK);
+    require(fm_scene_load("tests/samples/lbm-1/scene.json", &unchanged, &flow.scene) == FM_OK);
 
     FILE *file = checkpoint_holding(data, size);
-    fm_run_record record;
-    fm_lbm_history history = { 0 };
-    if (fm_lbm_checkpoint_read(file, &scene, &record, &history, &error) == FM_OK)
-        require(record.steps / history.forces.interval == (int64_t)history.forces.count);
-    free(history.forces.samples);
-    fm_scene_free(&scene);
+    fm_run_record record = { 0 };
+    if (lbm_read_checkpoint(file, lbm_physics(&flow.scene), &flow, &record) == FM_OK)
+        require(record.steps / flow.forces.interval == (int64_t)flow.forces.count);
+    free(flow.forces.samples);
+    fm_scene_free(&flow.scene);
     fclose(file);
 }
 

@@ -18,7 +18,7 @@ def seeds(name):
                 (READER_TESTS.parent / "samples/savefile-1/M67_100.pm1").read_bytes()]
     project = READER_TESTS.parent.parent
     if name == "fuzz_kernel":
-        samples = runpy.run_path(project / "tests/cli/test_run_errors.py")
+        samples = runpy.run_path(project / "tests/app/test_run_errors.py")
         return [*(text.encode() for text, _, _ in samples["REFUSALS"]),
                 *(path.read_bytes() for path in project.glob("examples/*.glsl"))]
     if name == "fuzz_lbm":

@@ -2,10 +2,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/kernel/run.h"
-#include "core/open.h"
-#include "core/program.h"
-#include "sim/lbm/job.h"
+#include "array/kernel/run.h"
+#include "device/program.h"
+#include "device/unstable.h"
+#include "jobs/lbm/job.h"
 #include "tests/support.h"
 
 static const char chain[] = "uniform sampler2D source;\n"
@@ -28,9 +28,7 @@ static fm_status compile(fm_device *device, int fours)
 
 static int open_chip(void **state)
 {
-    fm_error error;
-    assert_ok(NULL, fm_open_with((fm_device **)state, &(fm_open_options){ .compile_only = true },
-                                 &error));
+    assert_ok(fm_open_with((fm_device **)state, &(fm_open_options){ .compile_only = true }));
     return fm_device_enter(*state);
 }
 
@@ -43,9 +41,9 @@ static int close_chip(void **state)
 
 static void a_shader_that_links_but_does_not_fit_is_refused(void **state)
 {
-    assert_ok(*state, compile(*state, 15));
-    assert_status(*state, compile(*state, 17), FM_E_SHADER);
-    assert_ok(*state, compile(*state, 5));
+    assert_ok(compile(*state, 15));
+    assert_status(compile(*state, 17), FM_E_NO_FIT);
+    assert_ok(compile(*state, 5));
 }
 
 static void every_collision_fits(void **state)
@@ -54,7 +52,7 @@ static void every_collision_fits(void **state)
                                   { .collision = FM_LBM_TRT },
                                   { .smagorinsky = 0.1 } };
     for (int i = 0; i < 3; i++)
-        assert_ok(*state, fm_lbm_check_variant(*state, FM_LBM_SPLIT, &flows[i]));
+        assert_ok(fm_lbm_check_variant(*state, FM_LBM_SPLIT, &flows[i]));
 }
 
 static fm_status plan(fm_device *device, const char *source, fm_edge edge, fm_operand_form form,
@@ -92,8 +90,7 @@ static void the_usual_kernels_fit(void **state)
     };
     for (size_t i = 0; i < FM_COUNT(kernels); i++) {
         bool checks_apart = false;
-        assert_ok(*state,
-                  plan(*state, kernels[i].source, kernels[i].edge, kernels[i].form, &checks_apart));
+        assert_ok(plan(*state, kernels[i].source, kernels[i].edge, kernels[i].form, &checks_apart));
         assert_false(checks_apart);
     }
 }
@@ -108,9 +105,9 @@ static void a_tight_kernel_is_checked_apart_and_a_larger_one_refused(void **stat
                  "void kernel() { c = a(thread.y + 1, thread.x); for (int i = 0; i < %d; i++) c = "
                  "c * c + 0.1; }",
                  turns);
-        assert_status(*state, plan(*state, source, FM_EDGE_ERROR, form, &checks_apart),
-                      turns == 40 ? FM_OK : FM_E_SHADER);
-        assert_true(turns == 40 ? checks_apart : strstr(fm_last_error(*state), "fold") != NULL);
+        assert_status(plan(*state, source, FM_EDGE_ERROR, form, &checks_apart),
+                      turns == 40 ? FM_OK : FM_E_NO_FIT);
+        assert_true(turns == 40 ? checks_apart : strstr(fm_error()->text, "fold") != NULL);
     }
 }
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cli.test_devices import ALL_OK
+from app.test_devices import ALL_OK
 from conftest import BUILD
 
 pytestmark = pytest.mark.ports

@@ -18,7 +18,8 @@ def output(*command, **options):
 
 def values_of(expressions, flags):
     """From the compiler's assembly, so that nothing has to be linked for another system."""
-    text = f"#include <fragmill/fragmill.h>\nint values[] = {{ {', '.join(expressions)} }};"
+    text = "#include <fragmill/fragmill.h>\n#include <fragmill/mersenne.h>\n"
+    text += f"int values[] = {{ {', '.join(expressions)} }};"
     code = output("cc", *flags, "-ffreestanding", f"-I{INCLUDE}", "-xc", "-S", "-o-", "-",
                   input=text)
     return re.findall(r"\.(?:long|word)\s+(-?\d+)", code)[:len(expressions)]
@@ -39,7 +40,7 @@ def library():
                for kind, names in re.findall(r"((?:const )?\w+ )([^;]+);", body)
                for member in names.split(",")]
     for system, flags in X86.items() if platform.machine() == "x86_64" else ():
-        offsets = [f"offsetof({name}, {re.search('[a-z_]+', member)[0]})"
+        offsets = [f"offsetof({name}, {re.search(r'[a-z_0-9]+', member)[0]})"
                    for name, _, member in members]
         for (name, kind, member), offset in zip(members, values_of(offsets, flags)):
             yield f"{system}: {name} has {kind} {member} at {offset}"

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/util.h"
+#include "base/util.h"
 
 static void rewrite(const char *path, GLsizei count, const GLchar *const *parts)
 {

@@ -1,12 +1,11 @@
 """The `sm2` shaders with every operation cut to 17 bits. `PYTEST_FLAGS=-rP` shows the figures."""
-import os
 
 import numpy as np
 import pytest
 
-from cli.test_devices import OLDER
-from sim import test_nbody
-from sim.test_published import extrema_error, ghia_error, within
+from app.test_devices import OLDER
+from jobs import test_nbody
+from jobs.test_published import extrema_error, ghia_error, within
 
 pytestmark = pytest.mark.mesa
 full_size = pytest.mark.full_size
@@ -158,6 +157,5 @@ def test_small_cavity(chip):
 @full_size
 def test_cavity(chip):
     flow = chip.flow("cavity", "--steps", 28000)
-    if os.environ.get("FRAGMILL_DATA"):
-        within("Ghia", ghia_error(flow), 0.02)
+    within("Ghia", ghia_error(flow), 0.02)
     within("extrema", extrema_error(flow), 0.02)

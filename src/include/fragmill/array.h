@@ -32,4 +32,10 @@ FM_API void fm_array_destroy(fm_array **array);
 FM_API fm_status fm_array_write(fm_array *array, fm_span data);
 FM_API fm_status fm_array_read(const fm_array *array, fm_span data);
 
+/* The shape has fm_array_ndim lengths, and lasts as long as the array. */
+FM_API int fm_array_ndim(const fm_array *array);
+FM_API const size_t *fm_array_shape(const fm_array *array);
+FM_API size_t fm_array_count(const fm_array *array);
+FM_API fm_type fm_array_type(const fm_array *array);
+
 #endif

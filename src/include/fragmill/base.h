@@ -38,12 +38,30 @@ typedef enum fm_status {
     FM_E_DIVERGED,
     FM_E_KERNEL,
     FM_E_INDEX,
-    FM_E_TIMEOUT
+    FM_E_TIMEOUT,
+    FM_E_NO_FIT
 } fm_status;
 
 /* "FM_E_LOST", and a phrase that explains it. fm_last_error has the particulars. */
 FM_API const char *fm_status_name(fm_status status);
 FM_API const char *fm_status_text(fm_status status);
+
+/* Extended precision is pairs of floats: about 14 digits. */
+typedef enum fm_precision {
+    FM_PRECISION_AUTO, /* as the numbers need */
+    FM_PRECISION_SINGLE,
+    FM_PRECISION_EXTENDED
+} fm_precision;
+
+typedef enum fm_log_level {
+    FM_LOG_NOTE,   /* a choice that the library made */
+    FM_LOG_WARNING /* something that may matter to the result, or to its speed */
+} fm_log_level;
+
+/* One callback serves the whole process, so set it before other threads use the library. It runs
+ * within a call, and may use neither the library nor OpenGL. Without one, nothing is shown. */
+typedef void (*fm_log_fn)(void *user, fm_log_level level, const char *message);
+FM_API void fm_set_log(fm_log_fn callback, void *user);
 
 /* A buffer with its length. The library never keeps one beyond the call. */
 typedef struct fm_span {

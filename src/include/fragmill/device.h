@@ -3,6 +3,7 @@
 #define FRAGMILL_DEVICE_H
 
 #include <fragmill/base.h>
+#include <stdint.h>
 
 typedef struct fm_device fm_device;
 
@@ -34,7 +35,7 @@ FM_API void fm_close(fm_device **device);
 /* How many device numbers there are. Not every one need be usable. */
 FM_API int fm_device_count(void);
 
-/* Why the last call on `device` failed; with NULL, why this thread's last fm_open did. */
+/* Why the last call on `device` failed; with NULL, why this thread's last call of any kind did. */
 FM_API const char *fm_last_error(const fm_device *device);
 
 /* The strings last as long as the device. */
@@ -45,7 +46,9 @@ typedef struct fm_device_info {
     int number;
     int software; /* nonzero if the shaders run on the CPU */
     fm_profile profile;
-    int mantissa_bits; /* measured: 24 for float32 */
+    int mantissa_bits;     /* measured: 24 for float32 */
+    uint64_t memory_bytes; /* that textures may take */
+    uint64_t peak_bytes;   /* the most that they have taken */
 } fm_device_info;
 
 FM_API fm_status fm_get_info(const fm_device *device, fm_device_info *info);

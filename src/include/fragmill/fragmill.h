@@ -17,6 +17,8 @@
 #include <fragmill/kernel.h>
 #include <fragmill/lbm.h>
 #include <fragmill/matmul.h>
+#include <fragmill/nbody.h>
+#include <fragmill/pic.h>
 #include <fragmill/primitives.h>
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef FRAGMILL_LBM_H
 #define FRAGMILL_LBM_H
 
-#include <fragmill/device.h>
+#include <fragmill/array.h>
 #include <stdint.h>
 
 typedef struct fm_lbm fm_lbm;
@@ -70,6 +70,10 @@ FM_API int64_t fm_lbm_steps_done(const fm_lbm *lbm);
 /* `velocity` is floats of shape (height, width, 2) and `density` of shape (height, width); either
  * span may be empty. The pressure is (density - 1) / 3. Inside the obstacle they are 0 and 1. */
 FM_API fm_status fm_lbm_read(fm_lbm *lbm, fm_span velocity, fm_span density);
+
+/* The same into float32 arrays of those shapes, without passing through the host. Either may be
+ * NULL. */
+FM_API fm_status fm_lbm_to_arrays(fm_lbm *lbm, fm_array *velocity, fm_array *density);
 
 /* Sets the fluid to the equilibrium for these fields. An empty span means 0 or 1 everywhere. */
 FM_API fm_status fm_lbm_write(fm_lbm *lbm, fm_span velocity, fm_span density);

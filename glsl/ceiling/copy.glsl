@@ -1,9 +1,0 @@
-// Nothing but memory traffic: one texel in, one out.
-
-uniform sampler2D source;
-uniform vec2 source_texel;
-
-void main()
-{
-    gl_FragColor = fm_fetch(source, fm_pixel() * source_texel);
-}

@@ -1,0 +1,78 @@
+#include <string.h>
+
+#include "app/cli.h"
+
+static const char help[] =
+    "usage: fragmill bench [JOB...]\n\n"
+    "Measures each job's rate, beside the device's ceilings and the CPU.\n"
+    "The jobs are matmul, setting, reduce, scan, sort, blur, lbm, nbody, pic, tf and prp, which\n"
+    "stands for ll and pm1 too.\n\n"
+    "  --size N   the side of the largest matrix, the arrays and the fluid's grid, 32 to 16384;\n"
+    "             otherwise as speed allows. It makes 32 N bodies, 16 N^2 particles, and p = "
+    "N^2\n\n"
+    "Example:\n  fragmill bench matmul --size 256\n";
+
+static void print(void *run, const char *text)
+{
+    cli_print(run, "%s", text);
+}
+
+/* The command with the benchmark of the job that this one runs. */
+static const cli_command *find_benchmark(const cli *run, const char *name)
+{
+    const cli_command *named = NULL, *command = NULL;
+    do
+        named = cli_next_command(run, named);
+    while (named && strcmp(named->name, name) != 0);
+    do
+        command = cli_next_command(run, command);
+    while (command && !(named && command->bench && command->job == named->job));
+    return command;
+}
+
+static fm_status run_if_wanted(cli *run, const fm_bench *setting, const cli_command *command)
+{
+    bool is_wanted = command->bench && run->argument_count == 0;
+    for (int i = 0; i < run->argument_count; i++)
+        is_wanted |= find_benchmark(run, run->arguments[i]) == command;
+    if (!is_wanted)
+        return FM_OK;
+    json_t *results = json_object();
+    json_object_set_new(run->report, command->name, results);
+    FM_TRY(command->bench(setting, results));
+    return fm_check_stop();
+}
+
+static fm_status run_bench(cli *run)
+{
+    const char *size = NULL;
+    int64_t side = 0;
+    FM_TRY(cli_parse(run, (cli_option[]){ { "size", .value = &size }, { 0 } }));
+    FM_TRY(cli_whole("--size", size, 32, 16384, &side));
+    for (int i = 0; i < run->argument_count; i++)
+        if (!find_benchmark(run, run->arguments[i]))
+            return FM_FAIL(
+                FM_E_ARGUMENT,
+                "bench takes the names of commands that compute, such as matmul, not '%s'",
+                run->arguments[i]);
+    FM_TRY(cli_open(run, false));
+    cli_print(run, "%s\n%s, profile %s\n", run->info.name, run->info.driver,
+              fm_profile_name(run->info.profile));
+
+    fm_bench setting = { run->device, (int)side, print, fm_process_should_stop, run };
+    FM_TRY(fm_measure_ceilings(&setting));
+    double gflops = setting.flops_per_second * 1e-9, gigabytes = setting.bytes_per_second * 1e-9;
+    cli_print(run, "ceilings: multiply-add %.1f GFLOP/s, copy %.1f GB/s\n", gflops, gigabytes);
+    json_object_set_new(
+        run->report, "ceilings",
+        json_pack("{sf sf}", "multiply_add_gflops", gflops, "copy_gb_per_s", gigabytes));
+    for (int round = 0; round < 2; round++)
+        for (const cli_command *command = NULL; (command = cli_next_command(run, command)) != NULL;)
+            if (command->bench_comes_first == (round == 0))
+                FM_TRY(run_if_wanted(run, &setting, command));
+    return FM_OK;
+}
+
+const cli_command cli_bench[] = { { "bench", "rates, beside the device's ceilings and the CPU",
+                                    help, run_bench, .parts = { &fm_ceilings_job } },
+                                  { 0 } };

@@ -1,0 +1,51 @@
+/* The device as commands open and use it. */
+#include <float.h>
+#include <math.h>
+
+#include "app/cli.h"
+#include "compat/window.h"
+
+fm_status cli_open_options(cli *run, fm_open_options *options)
+{
+    *options = (fm_open_options){ .desc = { .device = run->device_name, .retune = run->retune } };
+    return run->profile_name ? fm_profile_parse(run->profile_name, &options->desc.profile) : FM_OK;
+}
+
+static fm_status open_in_window(cli *run, fm_open_options options)
+{
+    fm_adapter window;
+    const char *problem = fm_window_find(&window);
+    if (problem)
+        return FM_FAIL(FM_E_NO_DEVICE, "--live: %s", problem);
+    options.window = &window;
+    fm_status status = fm_open_with(&run->device, &options);
+    if (status != FM_OK)
+        fm_error_append("\nWith --live, the device is the one that draws the window");
+    return status;
+}
+
+fm_status cli_open(cli *run, bool compile_only)
+{
+    fm_open_options options;
+    FM_TRY(cli_open_options(run, &options));
+    options.compile_only = compile_only;
+    if (run->paused && !run->live)
+        return FM_FAIL(FM_E_ARGUMENT, "--paused needs --live");
+    FM_TRY(run->live ? open_in_window(run, options) : fm_open_with(&run->device, &options));
+
+    const fm_device_info *device = &run->info;
+    run->info.size = sizeof run->info;
+    fm_get_info(run->device, &run->info);
+    fm_set_progress(run->device, cli_show_progress, run);
+    json_object_set_new(run->report, "device", fm_json_text(device->name));
+    json_object_set_new(run->report, "driver", fm_json_text(device->driver));
+    json_object_set_new(run->report, "software", json_boolean(device->software));
+    json_object_set_new(run->report, "profile", json_string(fm_profile_name(device->profile)));
+
+    if (device->software)
+        fm_note("the shaders run on the CPU, in the software renderer %s", device->name);
+    if (device->mantissa_bits < FLT_MANT_DIG)
+        fm_warn("%s computes with %d significant bits, not float32's 24: expect %d digits at best",
+                device->name, device->mantissa_bits, (int)(device->mantissa_bits * log10(2)));
+    return fm_check_stop();
+}

@@ -1,0 +1,15 @@
+/* worktodo.txt and worktodo.add as files, which other programs change too. */
+#ifndef FM_APP_WORK_QUEUE_H
+#define FM_APP_WORK_QUEUE_H
+
+#include "app/files/shared_file.h"
+
+#define FM_QUEUE_PATH "worktodo.txt"
+
+/* The caller frees the text, also after a failure. */
+fm_status fm_read_queue(fm_bytes *queue);
+
+/* Moves the lines of worktodo.add to the end of worktodo.txt. */
+fm_status fm_take_additions(void);
+
+#endif

@@ -1,0 +1,33 @@
+/* An OpenGL context with the objects that every draw shares. This folder and compat/ make all the
+ * OpenGL calls, and take the context to be current. */
+#ifndef FM_GL_GL_H
+#define FM_GL_GL_H
+
+#include "base/error.h"
+#include "compat/context.h"
+#include "gl/caps.h"
+#include "gl/fences.h"
+
+typedef struct fm_gl {
+    fm_context context;
+    const fm_caps *caps; /* what may be used, which can be less than there is */
+    char name[256], driver[256];
+    bool software;
+    bool lost;
+    bool has_linked, reports_fit; /* the compiler speaks up for each shader that it keeps */
+    unsigned framebuffer, corners, constants, point_numbers, query;
+    int attached_targets;
+    fm_fences fences;
+} fm_gl;
+
+void fm_gl_read_names(fm_gl *gl, const char *route);
+/* Fills in the capabilities that the driver claims, or says what it lacks. */
+fm_status fm_gl_read_advertised(fm_gl *gl, fm_caps *caps);
+/* What to do about a device that is too old. */
+extern const char fm_way_out[];
+
+/* Turns the driver's pending error, if any, into a status. */
+fm_status fm_gl_check(fm_gl *gl);
+fm_status fm_gl_lose(fm_gl *gl, const char *evidence);
+
+#endif

@@ -1,0 +1,124 @@
+#include "picture/chart.h"
+
+#include <math.h>
+
+enum {
+    WIDTH = 760,
+    CURVES_HEIGHT = 440
+};
+
+/* Three that colour-blind readers can tell apart, after Okabe and Ito. */
+static const uint8_t colours[3][3] = { { 0, 114, 178 }, { 213, 94, 0 }, { 30, 30, 30 } };
+
+static int curve_count(const fm_chart *chart)
+{
+    int count = 1;
+    while (count < (int)FM_COUNT(chart->names) && chart->names[count])
+        count++;
+    return count;
+}
+
+static void fit_axis(fm_chart *chart, int axis)
+{
+    double low = HUGE_VAL, high = -HUGE_VAL, point[2];
+    for (int curve = 0; curve < curve_count(chart); curve++) {
+        for (size_t i = 0; i < chart->count; i++) {
+            chart->find_point(chart->user, curve, i, point);
+            low = isfinite(point[axis]) ? fmin(low, point[axis]) : low;
+            high = isfinite(point[axis]) ? fmax(high, point[axis]) : high;
+        }
+    }
+    if (low > high)
+        low = high = 0;
+    double margin =
+        fmax(axis * 0.04 * (high - low), high - low > 1e-3 * fabs(high) ? 0 : 1e-3 * fabs(high));
+    margin = low == 0 && high == 0 ? 1 : margin;
+    chart->axes[axis].low = low - margin;
+    chart->axes[axis].high = high + margin;
+}
+
+/* False if it is outside the frame. */
+static bool find_pixel(const fm_chart *chart, fm_rect frame, int curve, size_t index, double at[2])
+{
+    chart->find_point(chart->user, curve, index, at);
+    for (int i = 0; i < 2; i++) {
+        at[i] = (at[i] - chart->axes[i].low) / (chart->axes[i].high - chart->axes[i].low);
+        if (!(at[i] >= 0 && at[i] <= 1))
+            return false;
+    }
+    at[0] = frame.x + at[0] * frame.width;
+    at[1] = frame.y + (1 - at[1]) * frame.height;
+    return true;
+}
+
+static void draw_dot(const fm_image *image, const double at[2], double radius, double opacity,
+                     const uint8_t rgb[3])
+{
+    for (int y = (int)(at[1] - radius - 1); y <= at[1] + radius; y++) {
+        for (int x = (int)(at[0] - radius - 1); x <= at[0] + radius; x++) {
+            double cover = fmin(1, radius + 0.5 - hypot(x + 0.5 - at[0], y + 0.5 - at[1]));
+            uint8_t *pixel = fm_canvas_pixel(image, x, y);
+            for (int i = 0; i < 3 && cover > 0; i++)
+                pixel[i] = (uint8_t)(pixel[i] + opacity * cover * (rgb[i] - pixel[i]));
+        }
+    }
+}
+
+static void draw_curve(const fm_image *image, const fm_chart *chart, fm_rect frame, int curve)
+{
+    double last[2] = { -1, -1 }, at[2];
+    for (size_t i = 0; i < chart->count; i++) {
+        if (!find_pixel(chart, frame, curve, i, at)) {
+            last[0] = -1;
+            continue;
+        }
+        int dots = last[0] < 0 ? 1 : (int)(2 * hypot(at[0] - last[0], at[1] - last[1]));
+        for (int dot = 0; dot < dots; dot++) {
+            double back = (double)dot / dots;
+            draw_dot(
+                image,
+                (double[]){ at[0] + back * (last[0] - at[0]), at[1] + back * (last[1] - at[1]) },
+                1.1, 1, colours[curve]);
+        }
+        if (dots > 0)
+            last[0] = at[0], last[1] = at[1];
+    }
+}
+
+/* The more dots, the smaller and fainter, so that a crowd still shows where it is densest. */
+static void draw_dots(const fm_image *image, const fm_chart *chart, fm_rect frame)
+{
+    static const uint8_t night[3] = { 10, 40, 100 };
+    double count = (double)chart->count, at[2];
+    double radius = fmax(0.8, 7 * pow(count, -0.2)),
+           opacity = fmin(1, fmax(0.03, 70 / sqrt(count)));
+    for (size_t i = 0; i < chart->count; i++)
+        if (find_pixel(chart, frame, 0, i, at))
+            draw_dot(image, at, radius, opacity, night);
+}
+
+fm_status fm_chart_draw(fm_chart chart, fm_image *image)
+{
+    fm_rect frame = { FM_AXES_LEFT, FM_AXES_ABOVE, WIDTH, chart.dots ? WIDTH : CURVES_HEIGHT };
+
+    FM_TRY(fm_canvas_new(image, frame.x + frame.width + FM_AXES_RIGHT,
+                         frame.y + frame.height + FM_AXES_BELOW));
+    for (int axis = 0; axis < 2; axis++)
+        if (chart.axes[axis].low == chart.axes[axis].high)
+            fit_axis(&chart, axis);
+    if (chart.dots)
+        draw_dots(image, &chart, frame);
+    for (int curve = curve_count(&chart) - 1, x = frame.x + frame.width; !chart.dots && curve >= 0;
+         curve--) {
+        draw_curve(image, &chart, frame, curve);
+        if (!chart.names[curve])
+            continue;
+        x -= fm_canvas_text(image, x, frame.y - 32, 1, chart.names[curve]) + 30;
+        fm_canvas_fill(image, x, frame.y - 27, x + 22, frame.y - 23, colours[curve]);
+        x -= 20;
+    }
+    fm_canvas_axes(image, frame, chart.axes);
+    if (chart.caption)
+        fm_canvas_text(image, frame.x + frame.width, frame.y - 32, 1, chart.caption);
+    return FM_OK;
+}

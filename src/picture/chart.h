@@ -1,0 +1,20 @@
+/* Curves or dots between labelled axes. */
+#ifndef FM_PICTURE_CHART_H
+#define FM_PICTURE_CHART_H
+
+#include "picture/canvas.h"
+
+typedef struct fm_chart {
+    fm_axis axes[2];      /* one whose ends are equal is made to fit */
+    const char *names[3]; /* of the curves, if there are several */
+    const char *caption;
+    bool dots;    /* on a square, in place of curves */
+    size_t count; /* of points in each curve */
+    void (*find_point)(const void *user, int curve, size_t index, double point[2]);
+    const void *user;
+} fm_chart;
+
+/* A point that is not finite is left out. */
+fm_status fm_chart_draw(fm_chart chart, fm_image *image);
+
+#endif
