@@ -17,7 +17,7 @@ TEST_MARKS := not full_size and not ports
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -I. -Isrc -Isrc/include
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-semantic-interposition -MMD -MP $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(WERROR) -fPIC -fno-semantic-interposition -MMD -MP $(CPPFLAGS) $(CFLAGS)
 SANITIZERS := address,undefined -fno-sanitize-recover=all
 
 # packaging/windows.mk sets these three otherwise.
@@ -136,7 +136,7 @@ validate: test-programs
 	FRAGMILL_BUILD=$(BUILD) $(PYTHON) -m pytest -m full_size $(PYTEST_FLAGS)
 
 sanitize: | $(AFTER_DEPS)
-	$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g -fsanitize=$(SANITIZERS)' \
+	$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O0 -g -fsanitize=$(SANITIZERS)' \
 		TEST_MARKS='$(TEST_MARKS) and not installs'
 
 # Debian's i386 stops short of SSE, and so does its compiler.
@@ -158,7 +158,8 @@ $(FUZZERS): $(BUILD)/%: $(BUILD)/fuzz/%.o $(READER_SOURCES:%.c=$(BUILD)/fuzz/%.o
 fuzz: $(FUZZERS)
 	$(PYTHON) tests/fuzz/run.py $(FUZZ_SECONDS) $^
 
-lint: test-programs
+# With WERROR=-Werror, as in CI, the build itself checks gcc's warnings.
+lint: $(PROGRAM)
 	LANGUAGE_FLAGS='$(LANGUAGE)' WARNING_FLAGS='$(WARNINGS)' ANALYZER_NODES=$(ANALYZER_NODES) \
 		tools/lint $(PROGRAM)
 

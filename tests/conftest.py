@@ -21,6 +21,14 @@ def pytest_configure(config):
         signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    slow = tuple(line for line in (ROOT / "tests/slow_cases.txt").read_text().splitlines() if line)
+    for item in items:
+        if item.name.startswith(slow):
+            item.add_marker(pytest.mark.full_size)
+
+
 class Runner:
     root = ROOT
     build = BUILD
@@ -166,5 +174,9 @@ def shared(tmp_path_factory):
 
 
 @pytest.fixture
-def fragmill(tmp_path, shared):
-    return Runner(tmp_path, shared)
+def fragmill(request, tmp_path, shared):
+    runner = Runner(tmp_path, shared)
+    # A small case spends its time in LLVM's optimiser and in waking llvmpipe's threads.
+    if not {"full_size", "stock_mesa"} & {mark.name for mark in request.node.iter_markers()}:
+        runner.env = {"GALLIVM_PERF": "nopt", "LP_NUM_THREADS": "0", **runner.env}
+    return runner

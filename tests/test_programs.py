@@ -24,28 +24,19 @@ SETTINGS = [
     pytest.param(GL21, id="OpenGL 2.1", marks=mesa),
     pytest.param({**GL20, "MESA_EXTENSION_OVERRIDE": OLD_CHIPS_LACK}, id="OpenGL 2.0", marks=mesa),
 ]
-# These take long to compile, and quicker tests reach the same variants.
-SLOW = {("jobs/test_matmul", "odd limits"), ("array/test_primitives", "no float textures"),
-        ("jobs/test_lbm", "rgba8")}
-
-
-def size_marks(name, setting):
-    return [pytest.mark.full_size] if (name, setting) in SLOW else []
 
 
 @pytest.mark.parametrize("name, env", [
-    pytest.param(name, *setting.values, id=f"{name}-{setting.id}",
-                 marks=[*setting.marks, *size_marks(name, setting.id)])
+    pytest.param(name, *setting.values, id=f"{name}-{setting.id}", marks=setting.marks)
     for name in ("jobs/test_matmul", "array/test_primitives", "array/test_array")
     for setting in SETTINGS])
 def test_in_every_setting(fragmill, name, env):
     fragmill.program(fragmill.build / "tests" / name, env=env)
 
 
-@pytest.mark.parametrize("name, profile", [
-    pytest.param(name, profile, marks=size_marks(name, profile))
-    for name in ("device/test_pass", "array/test_kernel", "jobs/test_fft", "jobs/test_lbm")
-    for profile in ("gl3", "gl2", "sm2", "rgba8")])
+@pytest.mark.parametrize("profile", ["gl3", "gl2", "sm2", "rgba8"])
+@pytest.mark.parametrize("name", ["device/test_pass", "array/test_kernel", "jobs/test_fft",
+                                  "jobs/test_lbm"])
 def test_in_every_profile(fragmill, name, profile):
     fragmill.program(fragmill.build / "tests" / name, env={"FRAGMILL_PROFILE": profile})
 
@@ -85,6 +76,7 @@ def test_once(fragmill, name):
 
 
 @mesa
+@pytest.mark.stock_mesa
 def test_llvmpipe_with_late_threads(fragmill):
     fragmill.program(fragmill.build / "tests/device/test_fences",
                      env={"FRAGMILL_PROFILE": "gl2", "LP_NUM_THREADS": "2"})

@@ -32,10 +32,10 @@ static const cli_command *find_benchmark(const cli *run, const char *name)
 
 static fm_status run_if_wanted(cli *run, const fm_bench *setting, const cli_command *command)
 {
-    bool is_wanted = command->bench && run->argument_count == 0;
+    bool is_wanted = run->argument_count == 0;
     for (int i = 0; i < run->argument_count; i++)
         is_wanted |= find_benchmark(run, run->arguments[i]) == command;
-    if (!is_wanted)
+    if (!is_wanted || !command->bench)
         return FM_OK;
     json_t *results = json_object();
     json_object_set_new(run->report, command->name, results);

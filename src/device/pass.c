@@ -56,7 +56,7 @@ static bool bind_value(const fm_device *device, const fm_pass *pass, const fm_sl
     if (strcmp(slot->name, "fm_first_point") == 0)
         return set_uniform(slot, (float[4]){ (float)pass->first_point });
     if (strcmp(slot->name, "fm_one") == 0 || strcmp(slot->name, "fm_nought") == 0)
-        return set_uniform(slot, (float[4]){ strcmp(slot->name, "fm_one") == 0 });
+        return set_uniform(slot, (float[4]){ strcmp(slot->name, "fm_one") == 0 ? 1.0F : 0.0F });
     return strcmp(slot->name, "fm_target_size") == 0 &&
            set_uniform(slot,
                        (float[4]){ (float)pass->targets->width, (float)pass->targets->height });

@@ -259,3 +259,9 @@ def test_the_size_of_layered_textures_is_asked_for(fragmill):
     env = {"FRAGMILL_LIMITS": "max_3d_texture=32", "FRAGMILL_PROFILE": "gl2"}
     assert fragmill.json("ll", 9689, "--iterations", 100, env=env)["res64"] == "D96D53426ACB0260"
     assert "too large" in fragmill("ll", 756839, env=env, status=1).stderr
+
+
+@pytest.mark.stock_mesa
+def test_selftest_with_the_driver_as_users_have_it(fragmill):
+    report = fragmill.json("selftest", "--profile", "gl3")
+    assert report["jobs"] == ALL_OK and failed_variants(report) == fragmill.misfits(report)

@@ -96,6 +96,7 @@ def test_version_1_still_opens(fragmill):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.stock_mesa
 def test_stopping_loses_and_repeats_nothing(fragmill, number):
     killed, folder = number == signal.SIGKILL, fragmill.folder / "flow"
     run = fragmill.start(*FOREVER, "--frames", 50, "--checkpoint-every", 0.02 if killed else 300)

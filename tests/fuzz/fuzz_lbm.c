@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/lbm/run.h"
+#include "jobs/lbm/scene/scene.h"
 #include "tests/fuzz/fuzz.h"
 
 static void read_as_scene(const uint8_t *data, size_t size)

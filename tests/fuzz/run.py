@@ -2,9 +2,11 @@
 import runpy
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-READER_TESTS = Path(__file__).resolve().parent.parent / "io"
+TESTS = Path(__file__).resolve().parent.parent
+READER_TESTS = TESTS / "app/files"
 
 
 def seeds(name):
@@ -12,11 +14,11 @@ def seeds(name):
         samples = runpy.run_path(READER_TESTS / "test_npy.py")
         return [samples["GOOD"], *samples["BAD"].values()]
     if name == "fuzz_gimps":
-        samples = runpy.run_path(READER_TESTS.parent / "cli/test_work.py")
+        samples = runpy.run_path(TESTS / "app/test_work.py")
         return [samples["MIXED_QUEUE"], samples["CHECKPOINT_V1"].encode(), b"Stages=0\nV5UserID=a",
                 b"B1=9,B2=99;Pfactor=N/A,1,2,67,-1,60,1.3\nTest=0,107\nPRP=1,2,11,-1,\"23\"",
-                (READER_TESTS.parent / "samples/savefile-1/M67_100.pm1").read_bytes()]
-    project = READER_TESTS.parent.parent
+                (TESTS / "samples/savefile-1/M67_100.pm1").read_bytes()]
+    project = TESTS.parent
     if name == "fuzz_kernel":
         samples = runpy.run_path(project / "tests/app/test_run_errors.py")
         return [*(text.encode() for text, _, _ in samples["REFUSALS"]),
@@ -31,10 +33,14 @@ def seeds(name):
     return [b"\0" + text.encode() for text in (*samples["FORMS"].values(), *samples["BAD"])]
 
 
-for fuzzer in map(Path, sys.argv[2:]):
+def fuzz(fuzzer):
     corpus = fuzzer.with_name(fuzzer.name + "_corpus")
     corpus.mkdir(exist_ok=True)
     for number, seed in enumerate(seeds(fuzzer.name)):
         (corpus / f"seed-{number}").write_bytes(seed)
     subprocess.run([fuzzer, corpus, f"-max_total_time={sys.argv[1]}", "-seed=1", "-verbosity=0",
                     "-print_final_stats=1", f"-artifact_prefix={fuzzer}-"], check=True)
+
+
+with ThreadPoolExecutor(2) as pool:
+    list(pool.map(fuzz, map(Path, sys.argv[2:])))

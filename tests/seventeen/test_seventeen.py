@@ -125,7 +125,7 @@ def test_packing_keeps_17_bits(chip):
 
 
 def test_trial_factoring_is_exact(chip):
-    chip.program(*chip.under, chip.build / "tests/mersenne/test_tf", "--columns")
+    chip.program(*chip.under, chip.build / "tests/jobs/test_tf", "--columns")
 
 
 @full_size
@@ -140,7 +140,7 @@ def test_gravity_is_summed_as_a_tree(chip):
     bodies = test_nbody.cluster(1000)
     bodies[:, 4:] = 0
     expected = test_nbody.leapfrog(bodies, 0.1, 1, 0.1)[0][:, 4:]
-    got = test_nbody.run(chip, bodies, 0.1, 1, "--softening", 0.1).end[:, 4:]
+    got = test_nbody.run(chip, bodies, 0.1, 1, "--softening", 0.1, *test_nbody.PLAIN).end[:, 4:]
     within("forces", np.linalg.norm(got - expected) / np.linalg.norm(expected), 3e-4)
 
 

@@ -141,7 +141,7 @@ static fm_status sum_in_one_pass(const block *b, int first, int slices, const fm
                       { "first_row", { (float)first_row } },
                       { "slice_length", { (float)gravity->slice } },
                       { "slices_in_a_row", { (float)per_row } },
-                      { "is_one_tile", { tile == b->tile } },
+                      { "is_one_tile", { tile == b->tile ? 1.0F : 0.0F } },
                       { "turns", { (float)turns } },
                       { "horizon", { (float)b->sum.horizon } },
                       { "softening_squared",

@@ -2,6 +2,7 @@
  *
  * While every pull changes slowly, a step is one leap of the leapfrog. Through a close pass it is
  * cut into short steps of sixth order: the leapfrog keeps its energy only at a constant step. */
+#include <inttypes.h>
 #include <math.h>
 
 #include "jobs/nbody/nbody.h"
@@ -19,6 +20,10 @@ enum {
 static const double leaps[] = { 0.784513610477560, 0.235573213359357, -1.17767998417887,
                                 1.315186320683906, -1.17767998417887, 0.235573213359357,
                                 0.784513610477560 };
+
+enum {
+    STAGES = FM_COUNT(leaps)
+};
 
 fm_nbody_pace fm_steady_pace(int64_t steps, bool is_extended)
 {
@@ -80,7 +85,7 @@ static fm_status give_up(fm_nbody *nbody, size_t body, const char *problem)
         }
     }
     if (distance > 1e6 * nbody->units.length)
-        return FM_FAIL(FM_E_DIVERGED, "the bodies have flown out of range");
+        return FM_FAIL(FM_E_DIVERGED, "the bodies diverged by step %" PRId64, nbody->pace.steps);
     nbody->closest[0] = FM_MIN(body, other);
     nbody->closest[1] = FM_MAX(body, other);
     return FM_FAIL(FM_E_RANGE, "at time %.6g, bodies %zu and %zu %s", fm_nbody_time(nbody),
@@ -97,7 +102,7 @@ static fm_status keep_precise(fm_nbody *nbody, findings found, double steps)
     double each = ldexp(found.growth, pace->is_extended ? -46 : -caps->mantissa_bits);
     double blur = are_few ? hypot(pace->blur, each * sqrt(steps)) : each;
     if (nbody->may_extend && !pace->is_extended &&
-        (blur > 1e-4 || (are_few && (found.growth > 16 || found.turn > 1)))) {
+        (blur > 1e-4 || (are_few && found.growth > 16))) {
         fm_status status = fm_check_variant(nbody->device, &fm_nbody_extended_job, 0);
         FM_TRY(fm_is_beyond_device(status) ? FM_OK : status);
         nbody->may_extend = false;
@@ -135,7 +140,7 @@ static fm_status plan(fm_nbody *nbody)
     double foreseen = fmin(pace->horizon, 0.5 / found.turn), left = 1 - pace->done;
     bool is_calm = pace->done == 0 && foreseen >= 1 &&
                    found.turn <= (pace->is_careful ? calm_again_turn : whole_step_turn);
-    FM_TRY(keep_precise(nbody, found, is_calm ? floor(foreseen) : FM_COUNT(leaps)));
+    FM_TRY(keep_precise(nbody, found, is_calm ? floor(foreseen) : STAGES));
     if (pace->short_steps == MOST_SHORT_STEPS)
         return give_up(nbody, found.fastest,
                        "circle each other too fast for this --dt. Give a far smaller one, or some "
@@ -193,7 +198,7 @@ fm_status fm_nbody_finish_short_step(fm_nbody *nbody)
     fm_nbody_pace *pace = &nbody->pace;
     if (pace->short_step == 0)
         return FM_OK;
-    for (; pace->stage < (int)FM_COUNT(leaps); pace->stage++)
+    for (; pace->stage < STAGES; pace->stage++)
         FM_TRY(fm_nbody_leap(nbody, pace->short_step * leaps[pace->stage]));
     bool is_last = pace->short_step == 1 - pace->done;
     pace->steps += is_last;

@@ -187,7 +187,7 @@ static fm_status read_head(line_reader *reader, fm_bytes *head, fm_bytes *sample
         ENOUGH_BYTES = 1 << 20
     };
     for (int count = 0;
-         count < ENOUGH_LINES && head->length < ENOUGH_BYTES * (count > 2 ? 1U : 64U);) {
+         count < ENOUGH_LINES && head->length < (size_t)ENOUGH_BYTES * (count > 2 ? 1 : 64);) {
         char *line;
         FM_TRY(next_line(reader, &line));
         if (!line)
