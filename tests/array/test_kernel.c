@@ -24,7 +24,7 @@ static int count_programs(const fm_device *device)
 
 static float last_of(const fm_array *two_by_two)
 {
-    float values[4];
+    float values[4] = { 0 };
     assert_ok(fm_array_read(two_by_two, FM_SPAN(values)));
     return values[3];
 }

@@ -61,8 +61,8 @@ static void compare_sgemm(fm_device *device, int m, int n, int k)
     float *c = random_integers(c_count), *expected = new_floats(c_count, 0);
     memcpy(expected, c, c_count * sizeof *c);
     cblas_sgemm(layout, trans_a, trans_b, m, n, k, alpha, a, lda, b, ldb, beta, expected, ldc);
-    assert_ok(
-        fm_sgemm(device, layout, trans_a, trans_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc));
+    assert_ok(fm_sgemm(device, (int)layout, (int)trans_a, (int)trans_b, m, n, k, alpha, a, lda, b,
+                       ldb, beta, c, ldc));
     assert_same_values(c, expected, c_count); /* the gaps between rows too */
     free(a), free(b), free(c), free(expected);
 }

@@ -29,14 +29,14 @@ static fm_status compile(fm_device *device, int fours)
 static int open_chip(void **state)
 {
     assert_ok(fm_open_with((fm_device **)state, &(fm_open_options){ .compile_only = true }));
-    return fm_device_enter(*state);
+    return fm_device_enter(*state) != FM_OK;
 }
 
 static int close_chip(void **state)
 {
     fm_status status = fm_device_leave(*state, FM_OK);
     fm_close((fm_device **)state);
-    return status;
+    return status != FM_OK;
 }
 
 static void a_shader_that_links_but_does_not_fit_is_refused(void **state)
