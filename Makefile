@@ -39,8 +39,9 @@ LIBRARY_SOURCES := $(filter-out $(MERSENNE_SOURCES) $(PROGRAM_SOURCES),$(call be
 # What the fuzzers reach, and so must have instrumented.
 READER_SOURCES := $(call below,src/base src/lang src/app/files src/app/gimps src/jobs/lbm/scene) \
 	$(wildcard src/app/work/worktodo*.c src/jobs/*.c) compat/os_posix.c \
-	$(patsubst %,src/%.c,app/tf/checkpoint app/prime/savefile app/nbody/bodies jobs/lbm/check \
-		jobs/lbm/geometry jobs/nbody/units jobs/pic/scene jobs/tf/range) \
+	$(wildcard src/app/*/checkpoint.c) \
+	$(patsubst %,src/%.c,app/lbm/physics app/nbody/bodies app/prime/savefile app/simulation/energy_log \
+		jobs/lbm/check jobs/lbm/geometry jobs/nbody/units jobs/pic/advice jobs/pic/scene jobs/tf/range) \
 	$(filter compat/%,$(PROGRAM_SOURCES))
 TEST_SOURCES := $(wildcard tests/*/test_*.c)
 

@@ -1,5 +1,4 @@
-/* The same bytes as a scene, and as a checkpoint of the sample scene. Run it from the top folder.
- */
+/* The same bytes as a scene and as the sample scene's checkpoint. Run it from the top folder. */
 #include <string.h>
 
 #include "app/lbm/run.h"
@@ -29,8 +28,10 @@ static void read_as_checkpoint(const uint8_t *data, size_t size)
 
     FILE *file = checkpoint_holding(data, size);
     fm_run_record record = { 0 };
-    if (lbm_read_checkpoint(file, lbm_physics(&flow.scene), &flow, &record) == FM_OK)
+    json_t *physics = lbm_physics(&flow.scene);
+    if (lbm_read_checkpoint(file, physics, &flow, &record) == FM_OK)
         require(record.steps / flow.forces.interval == (int64_t)flow.forces.count);
+    json_decref(physics);
     free(flow.forces.samples);
     fm_scene_free(&flow.scene);
     fclose(file);
