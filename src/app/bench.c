@@ -5,11 +5,11 @@
 static const char help[] =
     "usage: fragmill bench [JOB...]\n\n"
     "Measures each job's rate, beside the device's ceilings and the CPU.\n"
-    "The jobs are matmul, setting, reduce, scan, sort, blur, lbm, nbody, pic, tf and prp, which\n"
-    "stands for ll and pm1 too.\n\n"
+    "A JOB is the name of any command that computes, such as matmul, run or lbm. With none, it\n"
+    "measures them all. prp, ll and pm1 share one figure.\n\n"
     "  --size N   the side of the largest matrix, the arrays and the fluid's grid, 32 to 16384;\n"
-    "             otherwise as speed allows. It makes 32 N bodies, 16 N^2 particles, and p = "
-    "N^2\n\n"
+    "             otherwise as speed allows. It makes 32 N bodies, 16 N^2 particles, and p = N^2\n"
+    "\n"
     "Example:\n  fragmill bench matmul --size 256\n";
 
 static void print(void *run, const char *text)
