@@ -32,7 +32,7 @@ static fm_status append(const char *path, fm_bytes earlier, fm_line_writer write
     write(about, earlier.text, out);
     fm_status status = fm_flush_to_disk(out) ? FM_OK : fm_cannot_write(path);
     fclose(out);
-    if (status != FM_OK && truncate(path, (off_t)earlier.length) != 0)
+    if (status != FM_OK && truncate(path, (long)earlier.length) != 0)
         fm_error_append("; its last line may be cut short");
     return status;
 }
@@ -56,7 +56,7 @@ static json_t *results_in(const char *text, json_int_t exponent)
 {
     json_t *results = json_array();
     char digits[24];
-    snprintf(digits, sizeof digits, "%" JSON_INTEGER_FORMAT, exponent);
+    snprintf(digits, sizeof digits, "%lld", (long long)exponent);
     for (const char *at = text; (at = strstr(at, digits)) != NULL; at += strcspn(at, "\n")) {
         while (at > text && at[-1] != '\n')
             at--;
