@@ -119,11 +119,12 @@ fm_status cli_download(const fm_array *array, fm_host_array *host)
     return fm_array_read(array, fm_span_of(host->values, host->count * sizeof(float)));
 }
 
-fm_status cli_save(cli *run, const char *path, const fm_array *array)
+fm_status cli_save(cli *run, const char *path, const fm_array *array, bool only_integers)
 {
     fm_host_array host;
     cli_clear_progress(run);
     fm_status status = cli_download(array, &host);
+    host.only_integers = only_integers;
     if (status == FM_OK)
         status = fm_save_array(path, &host);
     fm_host_array_free(&host);

@@ -41,7 +41,7 @@ fm_status cli_load(cli *run, const char *path, const cli_text *text, int input,
 fm_status cli_upload(cli *run, const fm_host_array *host, fm_array **array);
 /* The caller frees `host`, also after a failure. */
 fm_status cli_download(const fm_array *array, fm_host_array *host);
-fm_status cli_save(cli *run, const char *path, const fm_array *array);
+fm_status cli_save(cli *run, const char *path, const fm_array *array, bool only_integers);
 
 /* The size up to which every whole number is exact on the device. */
 double cli_exact_integers(const cli *run);

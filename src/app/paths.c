@@ -3,12 +3,17 @@
 
 #include "app/cli.h"
 
+/* A shell may have redirected standard input from a file. */
+static const char *place_of(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "/dev/stdin" : path;
+}
+
 static const char *find_same_place(const json_t *paths, const char *path)
 {
     for (size_t i = 0; i < json_array_size(paths); i++) {
         const char *other = json_string_value(json_array_get(paths, i));
-        if (strcmp(path, "-") == 0 || strcmp(other, "-") == 0 ? strcmp(path, other) == 0
-                                                              : fm_os_is_same_place(path, other))
+        if (strcmp(path, other) == 0 || fm_os_is_same_place(place_of(path), place_of(other)))
             return other;
     }
     return NULL;
@@ -24,11 +29,12 @@ static fm_status would_replace(const char *output, const char *input)
 
 fm_status cli_will_read(cli *run, const char *path)
 {
-    bool is_piped = strcmp(path, "-") == 0;
-    const char *same = find_same_place(is_piped ? run->inputs : run->outputs, path);
-    if (same)
-        return is_piped ? FM_FAIL(FM_E_ARGUMENT, "only one input can be -")
-                        : would_replace(same, path);
+    const char *output = find_same_place(run->outputs, path);
+    if (output)
+        return would_replace(output, path);
+    const char *input = strcmp(path, "-") == 0 ? find_same_place(run->inputs, path) : NULL;
+    if (input && strcmp(input, "-") == 0)
+        return FM_FAIL(FM_E_ARGUMENT, "only one input can be -");
     json_array_append_new(run->inputs, json_string_nocheck(path));
     return FM_OK;
 }

@@ -30,3 +30,18 @@ def test_random_products_and_sums(fragmill, bits):
     assert np.array_equal(fragmill.multiply(a, b), a @ b)
     np.save(fragmill.folder / "a.npy", 63 * abs(a))
     assert int(fragmill("reduce", "sum", "a.npy").stdout) == 63 * abs(a).sum()
+
+
+@pytest.mark.parametrize("form", ["%.18e", "%.1f", "%.8g"])
+def test_integers_however_they_are_written(fragmill, form):
+    np.savetxt(fragmill.folder / "a.csv", [4097], form)
+    np.savetxt(fragmill.folder / "b.csv", [10000001, 10000002, 1e8], form)
+    np.savetxt(fragmill.folder / "c.csv", [16777217, 1e8], form)
+    assert fragmill("matmul", "a.csv", "a.csv", "-o", "-").stdout == "16785409\n"
+    assert fragmill("reduce", "sum", "b.csv").stdout == "120000003\n"
+    assert "--type" in fragmill("sort", "c.csv", "-o", "-", status=2).stderr
+
+
+def test_integers_are_printed_in_full(fragmill):
+    assert fragmill("sort", "-", "-o", "-", input=f"{2 ** 30}\n3\n").stdout == f"3\n{2 ** 30}\n"
+    assert fragmill("reduce", "max", "-", input=f"{2 ** 40}\n3\n").stdout == f"{2 ** 40}\n"

@@ -186,6 +186,17 @@ def test_the_speed_suits_the_narrowest_gap(fragmill):
     assert insisted.peak_mach > 0.3 and any("Mach" in warning for warning in insisted.warnings)
 
 
+def test_a_scene_in_lattice_units_keeps_its_velocity(fragmill):
+    scene = {"size": [96, 32], "reynolds": 20, "steps": 3000,
+             "sides": {"left": {"type": "inlet", "velocity": [0.05, 0]}, "right": "outlet"},
+             "obstacles": [{"shape": "circle", "centre": [30, 16], "diameter": 18}]}
+    slowed = fragmill.flow(scene)
+    plain = fragmill.flow(scene, "--lattice-speed", 0.05, out="plain")
+    assert slowed.lattice_speed < 0.05 and slowed.time == pytest.approx(3000 * slowed.dt)
+    assert slowed.velocity[16, 0, 0] == pytest.approx(0.05, rel=0.03)
+    assert slowed.drag == pytest.approx(plain.drag, rel=0.05)
+
+
 def test_a_flow_past_mach_03_is_refused(fragmill):
     driven = {"size": [4, 16], "viscosity": 0.1, "speed": 0.05, "force": [7e-4, 0], "steps": 2000,
               "sides": {"left": "periodic", "right": "periodic"}}

@@ -42,6 +42,16 @@ def test_nor_does_an_output_replace_an_input_or_another_output(fragmill, command
     assert contents(fragmill.folder) == before
 
 
+@pytest.mark.parametrize("command", ["scan - -o y/final.csv",
+                                     "nbody - --dt 0.01 --steps 2 -o y --overwrite"])
+def test_nor_a_file_behind_standard_input(fragmill, command):
+    fragmill(*CLUSTER, "--steps", 2)
+    before = contents(fragmill.folder / "y")
+    with open(fragmill.folder / "y/final.csv") as file:
+        assert "would replace the input" in fragmill(*command.split(), stdin=file, status=2).stderr
+    assert contents(fragmill.folder / "y") == before
+
+
 def test_the_old_run_outlasts_a_failure_to_write_the_new(fragmill):
     fragmill(*CLUSTER, "--steps", 4, "--frames", 2)
     before = contents(fragmill.folder / "y")

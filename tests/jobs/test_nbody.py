@@ -80,7 +80,7 @@ def test_any_number_of_bodies(fragmill, count):
 def test_many_bodies(fragmill, profile):
     bodies = cluster(40001 if profile != "sm2" else 12001)
     bodies[:, 4:] = 0
-    got = run(fragmill, bodies, 1, 1, "--softening", 0.02, "--profile", profile)
+    got = run(fragmill, bodies, 1, 1, "--softening", 0.02, "--profile", profile, *PLAIN)
     for i in range(0, len(bodies), 1000):
         apart = bodies[:, 1:4] - bodies[i, 1:4]
         a = bodies[:, 0] * ((apart ** 2).sum(axis=1) + 0.02 ** 2) ** -1.5 @ apart
@@ -103,7 +103,7 @@ def test_figure_eight(fragmill, options):
 def test_outer_solar_system(fragmill, profile):
     bodies = np.array(OUTER_SOLAR_SYSTEM) * [4 * np.pi ** 2, 1, 1, 1, *[365.24] * 3]
     bodies[0, 4:] = -bodies[:, 0] @ bodies[:, 4:] / bodies[0, 0]
-    got = run(fragmill, bodies, 0.01, 1000, *EXTENDED, "--profile", profile)
+    got = run(fragmill, bodies, 0.01, 1000, *EXTENDED, "--fixed-step", "--profile", profile)
     print(got.final_energy)
     assert [f"{energy:.9f}" for energy in got.energy["total"][[0, -1]]] == [
         "-0.169075164", "-0.169075065"]
@@ -219,6 +219,20 @@ def test_a_massless_satellite_keeps_its_orbit(fragmill, dt, steps):
               [0, 1.496e11 + 7e6, 0, 0, 0, 37326, 0]]
     end = run(fragmill, bodies, dt, steps, "--g", 6.674e-11).end
     assert end[2, 1:3] - end[1, 1:3] == pytest.approx([7e6, 5.7e3], abs=1e3)
+
+
+@pytest.mark.parametrize("dt, count", [(30, 1), *(
+    pytest.param(*case, marks=pytest.mark.full_size) for case in [(100, 1), (10, 1), (1, 1), (30, 300)])])
+def test_satellites_keep_their_phase_whatever_the_step(fragmill, dt, count):
+    g, earth, radius, time = 6.6743e-11, 5.972e24, 6.778e6, 18000
+    rate = (g * earth / radius ** 3) ** 0.5
+    start = radius * np.exp(2j * np.pi * np.arange(count) / count)
+    bodies = [[earth, *[0] * 6], *([0, z.real, z.imag, 0, -rate * z.imag, rate * z.real, 0]
+                                   for z in start)]
+    end = run(fragmill, bodies, dt, time // dt, "--g", g).end
+    error = abs(end[1:, 1] + 1j * end[1:, 2] - start * np.exp(1j * rate * time)).max()
+    print(dt, count, error)
+    assert error < (300 if count == 1 else 3000)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -39,7 +39,8 @@ typedef struct request {
     const char *output;
     cli_text text;
     fm_working_type working;
-    bool adds; /* so its results may be larger than its elements */
+    bool adds;         /* so its results may be larger than its elements */
+    bool has_integers; /* which stay exact */
 } request;
 
 static fm_status parse(cli *run, bool has_output, request *r)
@@ -60,10 +61,11 @@ static fm_status parse(cli *run, bool has_output, request *r)
 }
 
 /* Integers must come out exact, so they become int32 where floats might round. */
-static fm_status keep_integers_exact(const cli *run, const char *path, const request *r,
+static fm_status keep_integers_exact(const cli *run, const char *path, request *r,
                                      fm_host_array *host)
 {
-    if (!host->only_integers || r->working.was_asked_for)
+    r->has_integers = host->only_integers && !r->working.was_asked_for;
+    if (!r->has_integers)
         return FM_OK;
     double largest = 0, sums[2] = { 0 }; /* of the negative elements, and of the others */
     for (size_t i = 0; i < host->count; i++) {
@@ -90,8 +92,7 @@ static fm_status keep_integers_exact(const cli *run, const char *path, const req
 }
 
 /* `copies` is the device memory that the job takes, in multiples of the array. */
-static fm_status load_flat(cli *run, const char *path, const request *r, double copies,
-                           fm_array **array)
+static fm_status load_flat(cli *run, const char *path, request *r, double copies, fm_array **array)
 {
     fm_host_array host = { 0 };
     fm_status status = cli_load(run, path, &r->text, 0, r->working, &host);
@@ -111,12 +112,14 @@ static fm_status load_flat(cli *run, const char *path, const request *r, double 
 }
 
 /* JSON has no NaN or infinity, so those go as text. */
-static void report(cli *run, fm_type type, fm_reduced result, fm_reduction reduction,
-                   bool wants_index)
+static void report(cli *run, const request *r, fm_type type, fm_reduced result,
+                   fm_reduction reduction, bool wants_index)
 {
     fm_number_text number = fm_format_real((float)result.value);
     if (type != FM_FLOAT32)
         snprintf(number.text, sizeof number.text, "%" PRId64, result.integer);
+    else if (r->has_integers)
+        snprintf(number.text, sizeof number.text, "%.0f", result.value);
     json_object_set_new(run->report, "value",
                         type != FM_FLOAT32       ? json_integer(result.integer)
                         : isfinite(result.value) ? json_real(result.value)
@@ -143,7 +146,7 @@ static fm_status run_reduce(cli *run)
     fm_reduction reduction = (fm_reduction)(kind > FM_REDUCE_MAX ? kind - 2 : kind);
     fm_status status = fm_reduce(array, reduction, &result);
     if (status == FM_OK)
-        report(run, fm_array_type(array), result, reduction, kind > FM_REDUCE_MAX);
+        report(run, &r, fm_array_type(array), result, reduction, kind > FM_REDUCE_MAX);
     fm_array_destroy(&array);
     return status;
 }
@@ -165,7 +168,7 @@ static fm_status transform(cli *run, fm_status (*primitive)(const fm_array *, fm
         fm_error_append(". Give --type uint32, or --type float32 to accept rounding");
     fm_array_destroy(&array);
     if (status == FM_OK)
-        status = cli_save(run, r.output, result);
+        status = cli_save(run, r.output, result, r.has_integers);
     fm_array_destroy(&result);
     return status;
 }

@@ -10,7 +10,6 @@
 #define SIGNATURE "fragmill %s checkpoint "
 
 enum {
-
     LONGEST_HEADER = 8192
 };
 

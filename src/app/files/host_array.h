@@ -19,7 +19,7 @@ typedef struct fm_host_array {
     void *values; /* floats, integers of four bytes, or doubles */
     fm_type type;
     bool extended;      /* it holds doubles, whatever the type */
-    bool only_integers; /* in its file */
+    bool only_integers; /* in its file, so text has all their digits */
 } fm_host_array;
 
 static inline size_t fm_element_bytes(const fm_host_array *array)

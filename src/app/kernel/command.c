@@ -164,7 +164,7 @@ static fm_status save_outputs(cli *run, const run_request *r)
 {
     for (int i = 0; i < r->output_count; i++) {
         const char *file = r->outputs[i].file;
-        fm_status status = file ? cli_save(run, file, r->run.outputs[i]) : FM_OK;
+        fm_status status = file ? cli_save(run, file, r->run.outputs[i], false) : FM_OK;
         for (int saved = 0; saved < i && status != FM_OK; saved++)
             if (r->outputs[saved].file)
                 fm_error_append("; %s is already saved", r->outputs[saved].file);

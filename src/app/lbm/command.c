@@ -93,9 +93,12 @@ static void describe(const fm_scene *scene)
             scene->outline.levels ? "diameter" : "length");
     if (scene->si)
         fm_note("dx %.6g m, dt %.6g s", scene->dx, scene->dt);
-    if (scene->slowed || scene->slowed_for_a_gap)
-        fm_note("the lattice speed was lowered to keep %s, so this takes more steps",
-                scene->slowed_for_a_gap ? "the fastest fluid below Mach 0.3" : "tau at 2");
+    if (scene->slowed)
+        fm_note("the lattice speed was lowered to keep tau at 2, so this takes more steps");
+    if (scene->slowed_for_a_gap)
+        fm_note("the lattice speed was lowered to keep the fastest fluid below Mach 0.3. The "
+                "results keep the scene's units, in which a step lasts %.3g",
+                scene->dt);
 }
 
 /* A run goes on at the lattice speed that it began with, even if that does not suit its gaps. */
@@ -111,7 +114,8 @@ static fm_status read_checkpoint(sim_run *sim)
     rewind(sim->checkpoint);
     if (lbm_read_checkpoint(sim->checkpoint, lbm->physics, &lbm->flow, &sim->record) != FM_OK)
         return FM_FAIL(status, "%s", difference.text);
-    fm_note("the checkpoint has a lattice speed of %.3g, which stays", lbm->flow.scene.speed);
+    fm_note("the checkpoint has another lattice speed, which stays. So the numbers are:");
+    describe(&lbm->flow.scene);
     return FM_OK;
 }
 

@@ -7,7 +7,6 @@
 
 static json_t *describe_obstacle(const fm_scene *scene)
 {
-
     if (!scene->outline.levels)
         return json_string("none");
     size_t solid = 0, cells = (size_t)scene->desc.width * (size_t)scene->desc.height;

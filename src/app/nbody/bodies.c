@@ -142,6 +142,8 @@ static fm_status take_row(void *user, const fm_text_row *row)
         row->cells[0] == '#' && table->roles[0] < 0 && row->count >= table->column_count;
     if (row->width == 0 || (row->is_comment && !is_named_by_number))
         return FM_OK;
+    if (row->is_comment && strchr(row->cells, ' '))
+        return fm_complain_of_hash(row->line, row->cells);
     if (r->header_is_comment && table->count == 0 &&
         role_of(row->cells) + role_of(row->width > 1 ? fm_next_cell(row->cells) : "") > -2)
         return look_for_header(r, row);
@@ -168,7 +170,6 @@ static fm_status take_row(void *user, const fm_text_row *row)
 
 fm_status fm_bodies_read(FILE *file, fm_text_options options, fm_body_table *table)
 {
-
     reader r = { table };
     *table = (fm_body_table){ .name_column = -1 };
 

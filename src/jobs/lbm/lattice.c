@@ -93,7 +93,6 @@ fm_status fm_lbm_change_obstacle(fm_lbm *lbm, const fm_lbm_desc *desc)
 static void free_textures(fm_lbm *lbm)
 {
     for (fm_lbm_tile *tile = lbm->tiles; tile && tile < lbm->tiles + lbm->tile_count; tile++) {
-
         free_rules(lbm, tile);
         fm_texture_free(lbm->device, &tile->earlier);
     }

@@ -7,7 +7,6 @@
 #include "jobs/lbm/variants.h"
 
 enum {
-
     FM_LBM_MOST_EDGES = 48,
     FM_LBM_RULE_TEXTURES = sizeof(fm_lbm_rule) / sizeof(float[4]),
     FM_LBM_HALF_SCALE = 16384 /* as in glsl/lbm/cell.glsl */

@@ -57,7 +57,8 @@ typedef struct fm_scene {
     bool slowed; /* its speed was lowered to keep tau in bounds */
     bool is_painted;
 
-    /* A cell, a step and the fluid's density in the scene's units; all 1 unless those are SI. */
+    /* A cell, a step and the fluid's density in the scene's units. In lattice units they are 1, but
+     * for the step of a flow that was slowed for a gap. */
     bool si;
     double dx, dt, density;
 } fm_scene;

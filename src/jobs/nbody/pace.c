@@ -7,9 +7,13 @@
 
 #include "jobs/nbody/nbody.h"
 
-/* How far the fastest pair may turn in a step, in radians. The gap between the first two keeps an
- * eccentric orbit from changing its method twice each time round. */
-static const double whole_step_turn = 0.05, calm_again_turn = 0.01, short_step_turn = 0.07;
+/* How far the fastest pair may turn in a step, in radians. The leapfrog shifts an orbit's phase by
+ * a third of the turn's square in each radian, which only a softened crowd can overlook. */
+static const double whole_step_turn = 0.002, crowd_step_turn = 0.05, short_step_turn = 0.07;
+
+/* The turn must fall this much further before whole steps return, or an eccentric orbit would
+ * change its method twice each time round. */
+static const double calm_again = 0.2;
 
 enum {
     MOST_SHORT_STEPS = 20000, /* in one step */
@@ -92,8 +96,7 @@ static fm_status give_up(fm_nbody *nbody, size_t body, const char *problem)
                    nbody->closest[0] + 1, nbody->closest[1] + 1, problem);
 }
 
-/* Rounding errors add up as a random walk. In a crowd, each pair is the closest only for a moment.
- */
+/* Rounding errors add up as a random walk. In a crowd, a pair is the closest only for a moment. */
 static fm_status keep_precise(fm_nbody *nbody, findings found, double steps)
 {
     const fm_caps *caps = &nbody->device->caps;
@@ -101,13 +104,14 @@ static fm_status keep_precise(fm_nbody *nbody, findings found, double steps)
     bool are_few = nbody->desc.count <= FEW_BODIES;
     double each = ldexp(found.growth, pace->is_extended ? -46 : -caps->mantissa_bits);
     double blur = are_few ? hypot(pace->blur, each * sqrt(steps)) : each;
-    if (nbody->may_extend && !pace->is_extended &&
-        (blur > 1e-4 || (are_few && found.growth > 16))) {
+    if (nbody->may_extend && !pace->is_extended && (blur > 1e-4 || are_few)) {
         fm_status status = fm_check_variant(nbody->device, &fm_nbody_extended_job, 0);
         FM_TRY(fm_is_beyond_device(status) ? FM_OK : status);
         nbody->may_extend = false;
         if (status == FM_OK) {
-            fm_note("some bodies are too close for single precision, so from time %.6g on it is "
+            if (!are_few)
+                fm_note(
+                    "some bodies are too close for single precision, so from time %.6g on it is "
                     "extended",
                     fm_nbody_time(nbody));
             FM_TRY(fm_nbody_change_variant(nbody, FM_NBODY_EXTENDED));
@@ -138,8 +142,10 @@ static fm_status plan(fm_nbody *nbody)
         FM_TRY(survey(nbody, &found));
     }
     double foreseen = fmin(pace->horizon, 0.5 / found.turn), left = 1 - pace->done;
-    bool is_calm = pace->done == 0 && foreseen >= 1 &&
-                   found.turn <= (pace->is_careful ? calm_again_turn : whole_step_turn);
+    bool is_crowd = nbody->desc.count > FEW_BODIES && nbody->desc.softening > 0;
+    double most_turn =
+        (is_crowd ? crowd_step_turn : whole_step_turn) * (pace->is_careful ? calm_again : 1);
+    bool is_calm = pace->done == 0 && foreseen >= 1 && found.turn <= most_turn;
     FM_TRY(keep_precise(nbody, found, is_calm ? floor(foreseen) : STAGES));
     if (pace->short_steps == MOST_SHORT_STEPS)
         return give_up(nbody, found.fastest,
@@ -151,7 +157,7 @@ static fm_status plan(fm_nbody *nbody)
     pace->calm_steps = is_calm ? (int64_t)foreseen : 0;
     pace->short_step =
         is_calm ? 0 : left / ceil(left / fmin(foreseen, short_step_turn / found.turn));
-    if (!is_calm && !nbody->has_told)
+    if (!is_calm && !nbody->has_told && nbody->desc.count > FEW_BODIES)
         fm_note("from time %.6g on, close passes get short steps of higher order. --softening or "
                 "--fixed-step would be faster",
                 fm_nbody_time(nbody));

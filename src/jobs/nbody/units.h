@@ -6,7 +6,6 @@
 #include "jobs/nbody/unstable.h"
 
 enum {
-
     FM_FINEST_DISTANCE_BITS = 36 /* any closer, and the shaders would not give the true force */
 };
 

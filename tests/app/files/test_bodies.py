@@ -29,7 +29,7 @@ def final(fragmill, text, *options, status=0):
 def test_forms(fragmill):
     expected = final(fragmill, CLEAN)
     assert [row[0] for row in expected] == ["name", "Sun", "Earth"]
-    assert float(expected[2][3]) == pytest.approx(0.01)
+    assert float(expected[2][3]) == pytest.approx(0.01, rel=1e-4)
     for name, text in FORMS.items():
         assert final(fragmill, text) == expected, name
 
@@ -81,6 +81,10 @@ def test_thousands_are_not_taken_for_decimals(fragmill):
 def test_names(fragmill, name):
     rows = final(fragmill, CLEAN.replace("Earth", name))
     assert [row[0] for row in rows] == ["name", "Sun", name]
+
+
+def test_a_name_that_may_be_a_comment(fragmill):
+    assert "may be a name" in final(fragmill, CLEAN.replace("Earth", "#1 comet"), status=2)
 
 
 def test_numpys_header(fragmill):

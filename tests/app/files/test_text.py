@@ -63,6 +63,8 @@ SETTLED = [
     ("x,1,2\n3,4\n5,6\n", "--header yes", [[3, 4], [5, 6]]),
     ("1\t2\n3\t9.000\n", "--decimal point", [[1, 2], [3, 9]]),
     ("1,5\n2\n", "--decimal comma", [[1.5], [2]]),
+    (",2020,2021\n0,1,3\n1,2,4\n", "--header yes", [[1, 3], [2, 4]]),
+    ("a\n1 200\n3 400\n", "--delimiter blanks", [[1, 200], [3, 400]]),
 ]
 
 BAD = {
@@ -89,6 +91,8 @@ BAD = {
     "a,b\nl0,2\n3,4\n": "line 2, column 1: 'l0'",
     "1,2\n3,4\ntotal,6\n": "line 3, column 1: 'total'",
     "name,a\nx,1\ny,2\nTotal,3\n": "line 4, column 1: 'Total'",
+    "name,a\nx,4\n#1 seed,2\n": "line 3, column 1: '#1 seed' may be a name or a comment",
+    ",a,a\n,2020,2021\n0,1,2\n1,3,4\n": "line 2 has no name",
     "1,2\n0x10,4\n": "line 2, column 1",
     "1;2\n1.234,5;4\n": "thousands separators",
     '"1,234",2\n3,4\n': "line 1, column 1: '1,234' is ambiguous",
@@ -132,6 +136,7 @@ def test_refusals(fragmill, text):
 @pytest.mark.parametrize("text, total", [
     ("unit,top speed\nPump 1,1200\nPump 2,900\nFan 1,1500\n", "3600"),
     ("Unnamed: 0,a\n0,10\n1,20\n2,30\n", "60"),
+    (pd.concat([pd.DataFrame({"a": [10, 20]})] * 2, keys=[2020, 2021]).to_csv(), "60"),
     ("Таблица данных\nза май\nпервый столбец,второй столбец\n1,2\n3,4\n", "10"),
     ("10000001\n10000002\n", "20000003")])
 def test_sums_from_a_pipe(fragmill, text, total):

@@ -8,8 +8,8 @@
 #include <strings.h>
 
 enum {
-    LONGEST_NUMBER = 1100
-}; /* a double written out in full */
+    LONGEST_NUMBER = 1100 /* a double written out in full */
+};
 
 static size_t count_digits(const char *text)
 {

@@ -15,8 +15,8 @@ static fm_outline outline_of(const fm_text_row *row)
         fm_cell cell = fm_parse_cell(text);
         if (column > 0 || cell.kind != FM_CELL_EMPTY)
             outline.counts_up &= cell.integer && cell.value == (double)outline.numbers;
-        outline.indexes += outline.indexes == column &&
-                           (strncmp(text, "Unnamed: 0", 10) == 0 || (!*text && column == 0));
+        outline.indexes +=
+            outline.indexes == column && (strncmp(text, "Unnamed: 0", 10) == 0 || !*text);
         outline.numbers += cell.kind != FM_CELL_EMPTY && cell.kind != FM_CELL_WORDS;
     }
     return outline;

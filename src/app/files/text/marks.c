@@ -37,6 +37,13 @@ fm_status fm_complain_of_kind(fm_sighting at, fm_cell_kind kind)
                 : "is not a number");
 }
 
+fm_status fm_complain_of_hash(size_t line, const char *text)
+{
+    return fm_complain(
+        (fm_sighting){ line, 1, fm_excerpt_of(text) },
+        "may be a name or a comment. Put a name in quotes, and a blank after a comment's #");
+}
+
 fm_status fm_check_name(size_t line, size_t column, const char *text)
 {
     return fm_is_name_of_total(text)

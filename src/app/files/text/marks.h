@@ -32,6 +32,9 @@ fm_status fm_complain(fm_sighting at, const char *problem);
 /* For a cell that should have been a number. */
 fm_status fm_complain_of_kind(fm_sighting at, fm_cell_kind kind);
 
+/* For a row's first cell, such as #1 comet. */
+fm_status fm_complain_of_hash(size_t line, const char *text);
+
 /* For a row whose name says that it is no data. */
 fm_status fm_check_name(size_t line, size_t column, const char *text);
 fm_status fm_judge_marks(const fm_marks *marks, fm_answer comma);

@@ -37,7 +37,6 @@ static bool refill(line_reader *reader)
 /* A line ends in LF, CRLF or CR. *line is NULL after the last. */
 static fm_status next_line(line_reader *reader, char **line)
 {
-
     *line = NULL;
     reader->line.length = 0;
     reader->number++;
@@ -148,7 +147,8 @@ static char *begin_row(splitter *s, char *line)
         return line;
     start = strchr(line, '#');
     size_t digits = strspn(start + 1, "0123456789");
-    return digits > 0 && start[1 + digits] == delimiter ? start : start + 1;
+    return digits > 0 && (start[1 + digits] == delimiter || start[1 + digits] == ' ') ? start
+                                                                                      : start + 1;
 }
 
 static fm_status complain_of_quote(const splitter *s)
@@ -219,8 +219,8 @@ static fm_status split_file(line_reader *reader, splitter *s, fm_bytes head)
 fm_status fm_read_rows(FILE *file, fm_text_options options, fm_row_fn take, void *user)
 {
     enum {
-        CELL_GROWTH_BYTES = 1 << 20
-    }; /* libcsv's own step would make a huge cell quadratic */
+        CELL_GROWTH_BYTES = 1 << 20 /* libcsv's own step would make a huge cell quadratic */
+    };
     line_reader reader = { .file = file };
     splitter s = { .take = take, .user = user, .row.delimiter = options.delimiter };
     fm_bytes head = { 0 }, sample = { 0 };

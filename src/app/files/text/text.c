@@ -12,7 +12,7 @@ typedef struct table {
     fm_heading heading;
     size_t columns; /* with any of names; 0 until the data begins */
     fm_host_array *array;
-    size_t room, integers;
+    size_t room, integers, whole_numbers; /* the latter also as 1e+05 or 7.0 */
     fm_marks marks;
     fm_sighting inexact_integer, numbered_comment;
     /* Rows of only delimiters since the last other row: how pandas writes a row of NaN. */
@@ -21,6 +21,8 @@ typedef struct table {
     } empty;
     bool is_laid_out; /* with a title or spacing, as pandas never does */
     bool second_column_signed, second_column_zero_padded;
+    bool has_ungrouped_digits; /* after the first column, unlike the thousands of 1 234 567 */
+
 } table;
 
 static fm_status refuse_number(const table *t, fm_sighting at, bool is_inexact_integer)
@@ -65,9 +67,12 @@ static fm_status take_number(table *t, size_t line, size_t column, const char *t
         !fm_store_element(array, array->count++, (long double)cell.value))
         return reject(t, (fm_sighting){ line, column + 1, fm_excerpt_of(text) }, cell.kind);
 
-    if (cell.integer && (cell.inexact || !fm_holds_exactly(array, cell.value)))
+    bool is_whole = cell.integer || (fabs(cell.value) <= 0x1p32 && cell.value == floor(cell.value));
+    if (is_whole && (cell.inexact || !fm_holds_exactly(array, cell.value)))
         fm_note_sighting(&t->inexact_integer, line, column, text);
     t->integers += cell.integer;
+    t->whole_numbers += is_whole;
+    t->has_ungrouped_digits |= column > 0 && strspn(text, "0123456789") != 3;
     t->second_column_signed |= column == 1 && *text == '-';
     t->second_column_zero_padded |= column == 1 && text[0] == '0' && text[1];
     return FM_OK;
@@ -76,6 +81,12 @@ static fm_status take_number(table *t, size_t line, size_t column, const char *t
 static fm_status take_name(const table *t, size_t line, size_t column, const char *text)
 {
     const fm_outline *first = &t->heading.first;
+    if (column == 0 && *text && first->first_kind == FM_CELL_EMPTY)
+        return FM_FAIL(FM_E_ARGUMENT,
+                       "line %zu has no name, though rows below it have. If it is data, name it. "
+                       "If it is a header, %s",
+                       first->line,
+                       t->heading.has_header ? "delete it or the one above" : "use --header yes");
     if (t->heading.names_are_words && fm_parse_cell(text).kind == FM_CELL_NUMBER)
         return fm_complain((fm_sighting){ first->line, 1, first->first_text },
                            "is not a number, as others below it are. If that column holds names, "
@@ -113,6 +124,12 @@ static fm_status look_for_data(table *t, const fm_text_row *row)
         t->empty.rows = 0;
         return FM_OK;
     }
+    if (heading->first.first_kind == FM_CELL_EMPTY && !heading->has_header && !heading->names &&
+        t->options.header == FM_UNSAID)
+        return FM_FAIL(FM_E_ARGUMENT,
+                       "line %zu, column 1 is empty, as in a header above row names. Say whether "
+                       "this row is one with --header yes or --header no",
+                       row->line);
     t->is_laid_out |= heading->skipped > heading->has_header;
     /* Empty cells at the end are a margin if the rows above have them too. */
     bool has_margin = t->options.skips_empty || heading->above.count == row->count;
@@ -142,8 +159,11 @@ static fm_status take_row(void *user, const fm_text_row *row)
     bool may_be_named = row->is_comment && row->cells[0] == '#' && row->width > 1;
     if (may_be_named && !t->columns)
         fm_note_sighting(&t->numbered_comment, row->line, 0, row->cells);
-    if (row->is_comment && !(may_be_named && t->heading.names_are_words && t->columns))
+    if (row->is_comment &&
+        !(may_be_named && t->heading.names_are_words && row->count == t->columns))
         return FM_OK;
+    if (row->is_comment && strchr(row->cells, ' '))
+        return fm_complain_of_hash(row->line, row->cells);
     if (row->width == 0) {
         t->empty.line = t->empty.rows++ ? t->empty.line : row->line;
         t->empty.cells = row->count;
@@ -164,13 +184,19 @@ static fm_status take_row(void *user, const fm_text_row *row)
 }
 
 /* The rest are doubts that only the whole file could settle. */
-static fm_status judge_commas(const table *t)
+static fm_status judge_delimiter(const table *t)
 {
     const fm_outline *above = &t->heading.above, *first = &t->heading.first;
     bool one_heading = above->count == 1 && above->line + 1 == first->line;
-    if (t->options.decimal_comma == FM_UNSAID && !t->options.delimiter &&
-        t->marks.delimiter == ',' && first->count == 2 && t->array->shape[1] == 2 &&
-        t->array->only_integers && !t->heading.has_header && !t->second_column_signed &&
+    if (t->options.delimiter || t->heading.has_header || t->array->shape[1] < 2)
+        return FM_OK;
+    if (t->marks.delimiter == ' ' && one_heading && !t->has_ungrouped_digits)
+        return FM_FAIL(FM_E_ARGUMENT,
+                       "line %zu, column 1: if these blanks group thousands, save without them. If "
+                       "they separate columns, give --delimiter blanks",
+                       first->line);
+    if (t->options.decimal_comma == FM_UNSAID && t->marks.delimiter == ',' && first->count == 2 &&
+        t->integers == t->array->count && !t->second_column_signed &&
         (one_heading || t->second_column_zero_padded))
         return FM_FAIL(FM_E_ARGUMENT,
                        "line %zu, column 1: these are two columns of integers, or one with decimal "
@@ -222,16 +248,14 @@ fm_status fm_text_read(FILE *file, fm_text_options options, fm_host_array *array
                               .extended = options.working.extended };
     FM_TRY(fm_read_rows(file, options, take_row, &t));
     if (t.numbered_comment.line && (t.heading.names_are_words || array->count == 0))
-        return fm_complain(
-            t.numbered_comment,
-            "may be a name or a comment. Put a name in quotes, and a blank after a comment's #");
+        return fm_complain_of_hash(t.numbered_comment.line, t.numbered_comment.cell.text);
     if (array->count == 0)
         return fm_heading_explain_empty(&t.heading);
     FM_TRY(take_empty_rows(&t, false));
     array->shape[1] = t.columns - t.heading.names;
-    array->only_integers = t.integers == array->count;
+    array->only_integers = t.whole_numbers == array->count;
     FM_TRY(fm_judge_marks(&t.marks, options.decimal_comma));
-    FM_TRY(judge_commas(&t));
+    FM_TRY(judge_delimiter(&t));
     FM_TRY(judge_row_numbers(&t));
     FM_TRY(judge_column_numbers(&t));
     if (t.inexact_integer.line && array->only_integers && !options.working.was_asked_for)
@@ -264,7 +288,7 @@ void fm_text_write(FILE *file, const fm_host_array *array, char delimiter)
 {
     size_t width = array->ndim == 2 ? array->shape[1] : 1;
     for (size_t i = 0; i < array->count && !ferror(file) && !fm_process_should_stop(); i++) {
-        if (array->type)
+        if (array->type || array->only_integers)
             fprintf(file, "%.0f", fm_load_element(array, i));
         else if (array->extended)
             fputs(fm_format_double(fm_load_element(array, i)).text, file);

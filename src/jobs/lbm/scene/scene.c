@@ -203,7 +203,11 @@ static fm_status slow_down(const given *g, const fm_scene_changes *changes, fm_s
     scene->slowed = scene->speed > for_viscosity;
     scene->speed = fmin(scene->speed, for_viscosity);
     scene->slowed_for_a_gap = !changes->ignores_gaps && scene->speed * peak > 1.1 * highest_speed;
-    scene->speed = scene->slowed_for_a_gap ? highest_speed / peak : scene->speed;
+    if (scene->slowed_for_a_gap) {
+        scene->dt =
+            highest_speed / peak / scene->speed; /* so results keep the scene's velocities */
+        scene->speed = highest_speed / peak;
+    }
     return FM_OK;
 }
 
