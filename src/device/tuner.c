@@ -47,6 +47,8 @@ static fm_status check(fm_device *device, fm_ranking *ranking, int variant)
     if (ranking->checked[variant])
         return *verdict == FM_OK ? FM_OK : FM_FAIL(*verdict, "%s", ranking->reasons[variant].text);
     *verdict = ranking->job->check(device, variant);
+    if (*verdict == FM_E_KERNEL) /* it is a kernel of our own */
+        *verdict = FM_E_SHADER;
     ranking->checked[variant] = *verdict == FM_OK || fm_rules_out_variant(*verdict);
     ranking->reasons[variant] = *fm_error();
     return *verdict;

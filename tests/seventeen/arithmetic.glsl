@@ -18,3 +18,4 @@ T reciprocal(I x) { return reciprocal(T(x)); }
 T cut_floor(T x) { return x - cut(fract(x)); }
 float cut_dot(T a, T b) { return total(cut(a * b)); }
 float cut_length(T a) { return sqrt(cut(cut_dot(a, a))); }
+T cut_mix(T a, T b, T share) { return cut(a * cut(1.0 - share)) + cut(b * share); }

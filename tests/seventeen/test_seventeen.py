@@ -108,7 +108,7 @@ def test_primitives_find_their_places(chip, shape):
     chip("sort", "a.npy", "-o", "sorted.npy")
     assert np.array_equal(np.load(chip.folder / "sorted.npy").ravel(), np.sort(a, None))
     np.save(chip.folder / "a.npy", a % 3 - 1)
-    chip("scan", "a.npy", "-o", "sums.npy")
+    chip("scan", "a.npy", "-o", "sums.npy", "--type", "float32")
     assert np.array_equal(np.load(chip.folder / "sums.npy").ravel(), np.cumsum(a % 3 - 1))
 
 

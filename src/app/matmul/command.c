@@ -178,6 +178,6 @@ const cli_command cli_matmul[] = { { "matmul",
                                      help,
                                      run_matmul,
                                      &fm_matmul_job,
-                                     { &fm_extended_matmul_job },
+                                     { &fm_extended_matmul_job, &fm_matmul_helpers_job },
                                      cli_bench_matmul },
                                    { 0 } };

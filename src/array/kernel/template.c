@@ -32,11 +32,7 @@ void fm_template_print(fm_template *out, const char *format, ...)
 void fm_template_open(fm_template *out, const char *file)
 {
     out->file = fm_glsl_text(file);
-    const char *end = out->file;
-    while (strncmp(end, "// ", 3) == 0)
-        end = strchr(end, '\n') + 1;
-    fm_template_add(out, out->file, (size_t)(end - out->file));
-    fm_template_add(out, "\n", 1);
+    fm_template_add(out, out->file, (size_t)(strstr(out->file, "\n//@ ") + 1 - out->file));
 }
 
 /* The blank of this name, or else an unused one. */

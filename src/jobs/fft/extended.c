@@ -50,8 +50,11 @@ int fm_extended_fft_radices(const fm_device *device, int length, int radices[24]
 {
     static const int choices[] = { 7, 5, 3, 8, 4, 2 };
     int count = 0, left = length;
-    if (length < 2 || length > 1 << 24 ||
-        FM_DIVIDE_UP(length, width_for(device, length)) > longest_side(device))
+    if (length < 2 || length > 1 << 24)
+        return 0;
+    /* The layers share the rows, and there are at least two. */
+    int rows = FM_DIVIDE_UP(length, width_for(device, length));
+    if (rows > device->caps.max_texture || rows > 2 * longest_side(device))
         return 0;
     for (size_t i = 0; i < FM_COUNT(choices); i++) {
         int radix = choices[i];

@@ -50,8 +50,7 @@ static fm_status check(fm_device *device, int variant)
 {
     fm_plan plan;
     FM_TRY(fm_plan_variant(device, variant, &plan));
-    for (int unfold = 0; unfold < 2 && device->compile_only; unfold++)
-        FM_TRY(fm_refold_compile(device, unfold, &(fm_program *){ NULL }));
+
     if (device->compile_only)
         return FM_OK;
 
@@ -126,6 +125,19 @@ const fm_job fm_matmul_job = {
     .rung_count = RUNG_COUNT,
     .first_rung_work = 2.0 * FIRST_RUNG_SIDE * FIRST_RUNG_SIDE * FIRST_RUNG_SIDE,
 };
+
+/* Shaders that only some shapes and chips need, and that no known answer therefore reaches. */
+static fm_status compile_helpers(fm_device *device, int variant)
+{
+    (void)variant;
+    fm_program *program;
+    FM_TRY(fm_refold_compile(device, false, &program));
+    FM_TRY(fm_refold_compile(device, true, &program));
+    return fm_program_get(device, "matmul/add.glsl", NULL, &program);
+}
+
+const fm_job fm_matmul_helpers_job = { "matmul-helpers", 1, fm_only_variant,
+                                       .check = compile_helpers };
 
 const fm_job *fm_gemm_job(const fm_gemm *gemm)
 {

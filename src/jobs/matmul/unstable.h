@@ -5,7 +5,7 @@
 
 #include "device/unstable.h"
 
-extern const fm_job fm_matmul_job, fm_extended_matmul_job;
+extern const fm_job fm_matmul_job, fm_extended_matmul_job, fm_matmul_helpers_job;
 
 /* Compiles, checks and tunes as an m x k by k x n product would, and gives the variant. */
 fm_status fm_matmul_prepare(fm_device *device, bool extended, size_t m, size_t n, size_t k,

@@ -152,7 +152,7 @@ fm_status fm_plan_variant(fm_device *device, int variant_number, fm_plan *plan)
     FM_TRY(fm_program_get(device, variant->file, defines, &plan->multiply));
     if (variant->a)
         FM_TRY(fm_program_get(device, "matmul/pack.glsl", NULL, &plan->pack));
-    if (caps->mantissa_bits < FLT_MANT_DIG || (device->compile_only && !caps->loop_limit))
+    if (caps->mantissa_bits < FLT_MANT_DIG)
         FM_TRY(fm_program_get(device, "matmul/add.glsl", NULL, &plan->add));
     return fm_program_get(device, "matmul/unpack.glsl", NULL, &plan->unpack);
 }
