@@ -192,3 +192,12 @@ bool fm_new_file_commit(fm_new_file *file)
     fclose(file->stream);
     return replace(file);
 }
+
+/* mingw's pthreads imports GetTickCount64, which would keep the program from loading on XP. It
+ * serves only timed waits, and we make none. So this takes the import's place. */
+static ULONGLONG WINAPI tick_count(void)
+{
+    return GetTickCount();
+}
+
+ULONGLONG(WINAPI *const fm_tick_count)(void) __asm__("__imp__GetTickCount64@0") = tick_count;

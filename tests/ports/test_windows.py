@@ -57,7 +57,7 @@ def windows(fragmill, unpacked, desktop):
 
 
 def test_it_holds_the_program_the_library_and_every_licence(unpacked):
-    assert {path.name for path in unpacked.glob("*.*")} == {*BINARIES, "README.md"}
+    assert {path.name for path in unpacked.glob("*.*")} == {*BINARIES, "README.md", "CHANGELOG.md"}
     assert {path.stem for path in (unpacked / "licences").iterdir()} == set(
         "fragmill glfw gmp jansson libcsv libepoxy libpng mingw-w64 stb zlib".split())
 
@@ -77,7 +77,7 @@ def test_it_imports_nothing_newer_than_windows_xp(fragmill, unpacked, name):
     declared = fragmill.program(
         f"{MINGW}-gcc", "-E", "-D_WIN32_WINNT=0x0501", "-DPSAPI_VERSION=1", "-",
         input="#include <windows.h>\n#include <psapi.h>\n").stdout
-    assert set().union(*imports.values()) <= set(re.findall(r"\w+", declared))
+    assert not set().union(*imports.values()) - set(re.findall(r"\w+", declared))
 
 
 @pytest.mark.parametrize("name", BINARIES)
@@ -106,9 +106,10 @@ def test_it_multiplies_files(windows):
     assert np.allclose(windows.multiply(a, b), a @ b, 1e-5)
     (windows.folder / "my data").mkdir()
     (windows.folder / "my data/é.csv").write_bytes(b"1.5,2\r\n3,4\r\n")
-    windows("matmul", r"my data\é.csv", r"my data\é.csv", "-o", r"my data\é.csv",
+    windows("matmul", r"my data\é.csv", r"my data\é.csv", "-o", r"my data\è.csv",
             env={"LC_ALL": "C.UTF-8"})
-    assert (windows.folder / "my data/é.csv").read_text() == "8.25,11\n16.5,22\n"
+    assert (windows.folder / "my data/è.csv").read_text() == "8.25,11\n16.5,22\n"
+    assert "would replace" in windows("scan", "a.npy", "-o", r".\A.NPY", status=2).stderr
 
 
 def test_it_works_through_a_worktodo(windows):
