@@ -222,7 +222,8 @@ def test_a_massless_satellite_keeps_its_orbit(fragmill, dt, steps):
 
 
 @pytest.mark.parametrize("dt, count", [(30, 1), *(
-    pytest.param(*case, marks=pytest.mark.full_size) for case in [(100, 1), (10, 1), (1, 1), (30, 300)])])
+    pytest.param(*case, marks=pytest.mark.full_size)
+    for case in [(100, 1), (10, 1), (1, 1), (30, 300)])])
 def test_satellites_keep_their_phase_whatever_the_step(fragmill, dt, count):
     g, earth, radius, time = 6.6743e-11, 5.972e24, 6.778e6, 18000
     rate = (g * earth / radius ** 3) ** 0.5
