@@ -8,8 +8,9 @@
 #include "jobs/nbody/nbody.h"
 
 /* How far the fastest pair may turn in a step, in radians. The leapfrog shifts an orbit's phase by
- * a third of the turn's square in each radian, which only a softened crowd can overlook. */
-static const double whole_step_turn = 0.002, crowd_step_turn = 0.05, short_step_turn = 0.07;
+ * a third of the turn's square in each radian, which a softened crowd can overlook. So must a
+ * 17-bit chip, whose rounding over seven leaps would do more harm. */
+static const double whole_step_turn = 0.002, coarse_step_turn = 0.05, short_step_turn = 0.07;
 
 /* The turn must fall this much further before whole steps return, or an eccentric orbit would
  * change its method twice each time round. */
@@ -142,9 +143,10 @@ static fm_status plan(fm_nbody *nbody)
         FM_TRY(survey(nbody, &found));
     }
     double foreseen = fmin(pace->horizon, 0.5 / found.turn), left = 1 - pace->done;
-    bool is_crowd = nbody->desc.count > FEW_BODIES && nbody->desc.softening > 0;
+    bool is_coarse = (nbody->desc.count > FEW_BODIES && nbody->desc.softening > 0) ||
+                     nbody->device->caps.mantissa_bits < 24;
     double most_turn =
-        (is_crowd ? crowd_step_turn : whole_step_turn) * (pace->is_careful ? calm_again : 1);
+        (is_coarse ? coarse_step_turn : whole_step_turn) * (pace->is_careful ? calm_again : 1);
     bool is_calm = pace->done == 0 && foreseen >= 1 && found.turn <= most_turn;
     FM_TRY(keep_precise(nbody, found, is_calm ? floor(foreseen) : STAGES));
     if (pace->short_steps == MOST_SHORT_STEPS)
