@@ -46,10 +46,10 @@ fm_status fm_grid_new(fm_device *device, fm_grid *grid, fm_grid_desc desc)
     *grid = (fm_grid){ desc };
     double texels = (double)desc.size[0] * (double)desc.size[1] / desc.block / desc.block;
     int numbers = (desc.planes - 1) * desc.channels + channels_of(&desc, desc.planes - 1);
-    FM_TRY(fm_check_room(device, texels * numbers *
-                                     (desc.storage == FM_HALF   ? 2
-                                      : desc.storage == FM_BYTE ? 1
-                                                                : 4)));
+    const fm_texture texel = {
+        .width = 1, .height = 1, .stored_channels = numbers, .storage = desc.storage
+    };
+    FM_TRY(fm_check_room(device, texels * (double)fm_texture_bytes(&texel)));
     cut_axis(device, grid, 0);
     cut_axis(device, grid, 1);
 
@@ -148,8 +148,7 @@ fm_status fm_grid_read(fm_device *device, const fm_grid *grid, int plane, size_t
 
 fm_status fm_halo_compile(fm_device *device, const fm_grid_desc *desc, fm_program **program)
 {
-    int planes = FM_MAX(1, desc->planes),
-        last = desc->last_channels ? desc->last_channels : desc->channels;
+    int planes = FM_MAX(1, desc->planes), last = channels_of(desc, desc->planes - 1);
     return fm_program_get(device, "grid/halo.glsl",
                           (fm_define[]){ { "PLANES", planes },
                                          { "LAST_CHANNELS", last },

@@ -12,19 +12,16 @@ fm_status fm_lock_file(fm_lock *lock, const char *path)
     enum {
         TRIES_BEFORE_TELLING = 12
     };
-    char lock_path[FM_PATH_MAX];
-    snprintf(lock_path, sizeof lock_path, "%s.lck", path);
     for (int tries = 0;; tries++) {
-        fm_lock_result result = fm_lock_try(lock, lock_path);
-        if (result == FM_LOCKED)
-            return FM_OK;
-        if (result == FM_LOCK_FAILED)
-            return FM_FAIL(FM_E_FILE, "%s: cannot create it: %s", lock_path, strerror(errno));
+        fm_status status = fm_claim_file(path, lock);
+        if (status != FM_E_BUSY)
+            return status;
         if (fm_process_should_stop())
-            return FM_FAIL(FM_E_CANCELLED, "stopped while waiting for %s", lock_path);
+            return FM_FAIL(FM_E_CANCELLED, "stopped while waiting for %s.lck", path);
         if (tries == TRIES_BEFORE_TELLING)
-            fm_warn("waiting for %s. If no other program is using this folder, delete that file",
-                    lock_path);
+            fm_warn(
+                "waiting for %s.lck. If no other program is using this folder, delete that file",
+                path);
         fm_sleep(fmin(0.5, ldexp(0.001, tries)));
     }
 }

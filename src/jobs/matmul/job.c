@@ -50,7 +50,6 @@ static fm_status check(fm_device *device, int variant)
 {
     fm_plan plan;
     FM_TRY(fm_plan_variant(device, variant, &plan));
-
     if (device->compile_only)
         return FM_OK;
 

@@ -22,7 +22,6 @@ typedef struct table {
     bool is_laid_out; /* with a title or spacing, as pandas never does */
     bool second_column_signed, second_column_zero_padded;
     bool has_ungrouped_digits; /* after the first column, unlike the thousands of 1 234 567 */
-
 } table;
 
 static fm_status refuse_number(const table *t, fm_sighting at, bool is_inexact_integer)
@@ -72,7 +71,8 @@ static fm_status take_number(table *t, size_t line, size_t column, const char *t
         fm_note_sighting(&t->inexact_integer, line, column, text);
     t->integers += cell.integer;
     t->whole_numbers += is_whole;
-    t->has_ungrouped_digits |= column > 0 && strspn(text, "0123456789") != 3;
+    if (column > 0 && !t->has_ungrouped_digits)
+        t->has_ungrouped_digits = strspn(text, "0123456789") != 3;
     t->second_column_signed |= column == 1 && *text == '-';
     t->second_column_zero_padded |= column == 1 && text[0] == '0' && text[1];
     return FM_OK;

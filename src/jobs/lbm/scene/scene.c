@@ -204,8 +204,8 @@ static fm_status slow_down(const given *g, const fm_scene_changes *changes, fm_s
     scene->speed = fmin(scene->speed, for_viscosity);
     scene->slowed_for_a_gap = !changes->ignores_gaps && scene->speed * peak > 1.1 * highest_speed;
     if (scene->slowed_for_a_gap) {
-        scene->dt =
-            highest_speed / peak / scene->speed; /* so results keep the scene's velocities */
+        /* A step then covers less time, so that the results keep the scene's velocities. */
+        scene->dt = highest_speed / peak / scene->speed;
         scene->speed = highest_speed / peak;
     }
     return FM_OK;
