@@ -32,9 +32,9 @@ fm_status cli_will_read(cli *run, const char *path)
     const char *output = find_same_place(run->outputs, path);
     if (output)
         return would_replace(output, path);
-    const char *input = strcmp(path, "-") == 0 ? find_same_place(run->inputs, path) : NULL;
-    if (input && strcmp(input, "-") == 0)
-        return FM_FAIL(FM_E_ARGUMENT, "only one input can be -");
+    for (size_t i = 0; strcmp(path, "-") == 0 && i < json_array_size(run->inputs); i++)
+        if (strcmp(json_string_value(json_array_get(run->inputs, i)), "-") == 0)
+            return FM_FAIL(FM_E_ARGUMENT, "only one input can be -");
     json_array_append_new(run->inputs, json_string_nocheck(path));
     return FM_OK;
 }

@@ -52,6 +52,14 @@ def test_nor_a_file_behind_standard_input(fragmill, command):
     assert contents(fragmill.folder / "y") == before
 
 
+def test_standard_input_is_read_once_even_if_it_is_also_named(fragmill):
+    (fragmill.folder / "a.csv").write_text("2\n")
+    (fragmill.folder / "k.glsl").write_text("void kernel() { z = a() + b() + c(); }")
+    command = "run k.glsl --in a=a.csv --in b=- --in c=- --out z=z.csv".split()
+    with open(fragmill.folder / "a.csv") as file:
+        assert "only one input" in fragmill(*command, stdin=file, status=2).stderr
+
+
 def test_the_old_run_outlasts_a_failure_to_write_the_new(fragmill):
     fragmill(*CLUSTER, "--steps", 4, "--frames", 2)
     before = contents(fragmill.folder / "y")
