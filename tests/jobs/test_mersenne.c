@@ -37,7 +37,7 @@ static fm_prime *finish(fm_device *device, const fm_prime_desc *desc, fm_prime_i
 static void primality(void **state)
 {
     fm_prime_info info;
-    for (fm_test_kind kind = FM_PRP; kind <= FM_LL; kind++) {
+    for (fm_prime_kind kind = FM_PRP; kind <= FM_LL; kind++) {
         for (uint32_t p = 127; p <= 131; p += 4) {
             fm_prime *prime = finish(*state, FM_PRIME(.kind = kind, .exponent = p), &info);
             assert_int_equal(info.is_prime, p == 127);

@@ -128,7 +128,7 @@ static void count_report(void *user, fm_log_level level, const char *news)
     ((saboteur *)user)->reports++;
 }
 
-static fm_status run_with(fm_device *device, fm_test_kind kind, fault what, int64_t at, int times)
+static fm_status run_with(fm_device *device, fm_prime_kind kind, fault what, int64_t at, int times)
 {
     enum {
         P = 523,
@@ -171,7 +171,7 @@ static fm_status run_with(fm_device *device, fm_test_kind kind, fault what, int6
 
 static void a_fault_is_undone(void **state)
 {
-    for (fm_test_kind kind = FM_PRP; kind <= FM_PM1; kind++)
+    for (fm_prime_kind kind = FM_PRP; kind <= FM_PM1; kind++)
         for (fault what = FLIP_IN_A_FLOAT; what <= ZERO; what++)
             assert_ok(run_with(*state, kind, what, 250, 1));
 }

@@ -98,13 +98,13 @@ static fm_status compute_and_report(test_run *test)
     return FM_OK;
 }
 
-extern const cli_command cli_prime[]; /* in the order of fm_test_kind */
+extern const cli_command cli_prime[]; /* in the order of fm_prime_kind */
 
 static fm_status run_test(cli *run)
 {
     fm_tf_settings settings;
     test_run test = { run, &settings };
-    fm_test_request asked = { (fm_test_kind)(run->command - cli_prime) };
+    fm_test_request asked = { (fm_prime_kind)(run->command - cli_prime) };
     FM_TRY(parse(run, &test, &asked));
     FM_TRY(fm_load_mfaktc_ini(&settings));
     FM_TRY(test_run_claim(&test, asked));

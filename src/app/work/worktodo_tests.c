@@ -92,7 +92,7 @@ fm_line_kind fm_parse_test_line(const char *at, fm_assignment *line)
 {
     static const struct {
         const char *word;
-        fm_test_kind kind;
+        fm_prime_kind kind;
     } keywords[] = { { "PRP", FM_PRP },        { "PRPDC", FM_PRP },   { "Test", FM_LL },
                      { "DoubleCheck", FM_LL }, { "Pminus1", FM_PM1 }, { "Pfactor", FM_PM1 } };
     double bounds[2] = { 0 };
@@ -108,7 +108,7 @@ fm_line_kind fm_parse_test_line(const char *at, fm_assignment *line)
         return leave(FM_LINE_FOREIGN, "fragmill does not do that kind of work");
 
     fields f = { .count = 0 };
-    fm_test_kind kind = keywords[which].kind;
+    fm_prime_kind kind = keywords[which].kind;
     if (!read_fields(equals + 1, line, &f) || (kind != FM_LL && f.count < 4))
         return leave(FM_LINE_FAULTY,
                      kind == FM_LL ? "it should read Test=[AID,]exponent[,bits,P-1 done]"

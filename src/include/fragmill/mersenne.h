@@ -38,15 +38,15 @@ FM_API const char *fm_tf_factor(fm_tf *tf, size_t index);
 /* A probable-prime test, Lucas and Lehmer's test, or Pollard's P-1. */
 typedef struct fm_prime fm_prime;
 
-typedef enum fm_test_kind {
+typedef enum fm_prime_kind {
     FM_PRP,
     FM_LL,
     FM_PM1
-} fm_test_kind;
+} fm_prime_kind;
 
 typedef struct fm_prime_desc {
     size_t size; /* sizeof (fm_prime_desc) */
-    fm_test_kind kind;
+    fm_prime_kind kind;
     uint32_t exponent; /* an odd prime */
     uint64_t b1, b2;   /* P-1's bounds; with no b2 there is no second stage */
 } fm_prime_desc;

@@ -8,7 +8,7 @@
 typedef struct fm_pic fm_pic;
 
 enum {
-    FM_MOST_SPECIES = 16
+    FM_MAX_SPECIES = 16
 };
 
 typedef struct fm_species {
@@ -24,7 +24,7 @@ typedef struct fm_pic_desc {
     int cells[2];  /* with no prime factor past 13. In one dimension, the second is 0 */
     double box[2]; /* the lengths of its sides; likewise */
     double dt;
-    fm_species species[FM_MOST_SPECIES];
+    fm_species species[FM_MAX_SPECIES];
 } fm_pic_desc;
 
 #define FM_PIC(...) (&(const fm_pic_desc){ .size = sizeof(fm_pic_desc), __VA_ARGS__ })

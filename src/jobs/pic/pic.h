@@ -10,7 +10,7 @@ struct fm_pic {
     fm_device *device; /* NULL once that is closed */
     fm_tie tie;
     fm_pic_desc desc;
-    fm_grid particles[FM_MOST_SPECIES];
+    fm_grid particles[FM_MAX_SPECIES];
     fm_deposit charge;
     fm_field field;
     bool knows_field;

@@ -97,9 +97,9 @@ static fm_status read_scene(const fm_json_place *place, fm_plasma_scene *scene)
     desc->cells[1] = (int)cells[1];
 
     const json_t *list = json_object_get(place->object, "species");
-    if (json_array_size(list) < 1 || json_array_size(list) > FM_MOST_SPECIES)
+    if (json_array_size(list) < 1 || json_array_size(list) > FM_MAX_SPECIES)
         return FM_FAIL(FM_E_ARGUMENT, "\"species\" must be a list of 1 to %d objects, in [ ]",
-                       FM_MOST_SPECIES);
+                       FM_MAX_SPECIES);
     for (size_t i = 0; i < json_array_size(list); i++) {
         fm_json_place item = { json_array_get(list, i) };
         snprintf(item.prefix, sizeof item.prefix, "species[%zu].", i);

@@ -43,7 +43,7 @@ void fm_pic_free(fm_pic **pic)
 {
     if (!*pic)
         return;
-    for (int i = 0; i < FM_MOST_SPECIES; i++)
+    for (int i = 0; i < FM_MAX_SPECIES; i++)
         fm_grid_free((*pic)->device, &(*pic)->particles[i]);
     fm_deposit_free((*pic)->device, &(*pic)->charge);
     fm_field_free((*pic)->device, &(*pic)->field);
@@ -114,7 +114,7 @@ fm_status fm_pic_advance(fm_pic *pic, int64_t steps)
 {
     for (; steps > 0; steps--) {
         FM_TRY(fm_pic_find_field(pic));
-        for (int species = 0; species < FM_MOST_SPECIES; species++)
+        for (int species = 0; species < FM_MAX_SPECIES; species++)
             for (size_t i = 0; i < pic->particles[species].tile_count; i++)
                 FM_TRY(push(pic, &pic->desc.species[species],
                             fm_grid_tile(&pic->particles[species], i)));
@@ -155,7 +155,7 @@ fm_status fm_pic_measure(fm_pic *pic, fm_pic_totals *totals)
     }
     *totals = (fm_pic_totals){ sizeof *totals, .field_energy = grid[0] * cell / 2,
                                .charge = grid[1] * cell };
-    for (int species = 0; species < FM_MOST_SPECIES; species++)
+    for (int species = 0; species < FM_MAX_SPECIES; species++)
         for (size_t i = 0; i < pic->particles[species].tile_count; i++)
             FM_TRY(add_moments(pic, &desc->species[species],
                                fm_grid_tile(&pic->particles[species], i), totals));

@@ -26,7 +26,7 @@ static inline int fm_pic_dimensions(const fm_pic_desc *desc)
 static inline int fm_species_count(const fm_pic_desc *desc)
 {
     int count = 0;
-    while (count < FM_MOST_SPECIES && desc->species[count].particles)
+    while (count < FM_MAX_SPECIES && desc->species[count].particles)
         count++;
     return count;
 }

@@ -13,7 +13,7 @@
 extern const char *const fm_test_names[];
 
 typedef struct fm_test_request {
-    fm_test_kind kind;
+    fm_prime_kind kind;
     uint32_t p;
     uint64_t b1, b2; /* b2 = b1 for no second stage */
 } fm_test_request;
