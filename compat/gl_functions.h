@@ -22,7 +22,7 @@
     X(glUniform3iv) X(glUniform3uiv) X(glUniform4fv) X(glUniform4iv) X(glUniform4uiv) \
     X(glUniformMatrix2fv) X(glUniformMatrix3fv) X(glUniformMatrix4fv) X(glUseProgram) \
     X(glVertexAttribPointer) X(glViewport) X(glFenceSync) X(glDeleteSync) X(glBlendFunc) \
-    X(glTexImage3D) X(glFramebufferTexture3D) X(glFramebufferTextureLayer)
+    X(glTexImage3D) X(glFramebufferTexture3D) X(glFramebufferTextureLayer) X(glGetProgramivARB)
 /* clang-format on */
 
 #endif

@@ -1,53 +1,62 @@
-// Whole numbers.
-//
-// The files of glsl/kernel are templates. A line that starts with //@ begins a section, and
-// src/array/kernel/shader.c picks the sections that a kernel needs and fills in each ${blank}.
+// Whole numbers. Before GLSL 1.30 a chip keeps them in floats, which are exact up to FM_EXACT.
 
-//@ real integers
-#define fm_whole int
-#define fm_whole2 ivec2
+#if FM_INTEGERS
+bool fm_sum_overflows(int a, int b) { return ((a ^ (a + b)) & (b ^ (a + b))) < 0; }
+#else
+bool fm_sum_overflows(float a, float b) { return abs(a + b) >= FM_EXACT; }
+#endif
 
-// The remainder and the floored quotient, whichever way the chip rounds its own.
-ivec2 fm_divide(int a, int b)
+#if FM_INTEGERS
+bool fm_difference_overflows(int a, int b) { return ((a ^ b) & (a ^ (a - b))) < 0; }
+#else
+bool fm_difference_overflows(float a, float b) { return abs(a - b) >= FM_EXACT; }
+#endif
+
+#if FM_INTEGERS
+// A product that wrapped is off by a multiple of 2^32, and one of floats by far less.
+bool fm_product_overflows(int a, int b) { return abs(float(a) * float(b) - float(a * b)) > 1e9; }
+#else
+bool fm_product_overflows(float a, float b) { return abs(a * b) >= FM_EXACT; }
+#endif
+
+// Chips multiply by a rounded reciprocal, so that 7 / 7 may fall just short of 1. The half keeps a
+// quotient clear of that edge, while `a` is well within the exact range.
+float fm_small_quotient(float a, float b) { return floor((a + 0.5) / b); }
+
+// The first guess is short, so that no product passes `a`. The second may be off by one.
+float fm_quotient(float a, float b)
 {
-    int q = a / b, r = a - q * b;
-    return (b > 0 ? r < 0 : r > 0) ? ivec2(r + b, q - 1) : ivec2(r, q);
+    float most = floor(a / b * 0.999), rest = a - most * b, more = fm_small_quotient(rest, b);
+    rest -= more * b;
+    return most + more + float(rest >= b) - float(rest < 0.0);
 }
 
-//@ real fm_div
-int fm_mod(int a, int b) { return fm_divide(a, b).x; }
-int fm_div(int a, int b) { return fm_divide(a, b).y; }
+float fm_truncated(float x) { return sign(x) * floor(abs(x)); }
 
-//@ floats for integers
-// This chip keeps an int in a float, and converting to one costs instructions.
-#define fm_whole float
-#define fm_whole2 vec2
-
-// The remainder and the floored quotient, for a >= 0 and b > 0. A rounded reciprocal may leave q off by one.
-vec2 fm_divide(float a, float b)
+// a less a whole number of b. The products are exact, and so is the result while a / b < 2^22.
+float fm_take_away(float a, float b)
 {
-    float q = floor((a + 0.5) / b), r = a - q * b;
-    float error = float(r >= b) - float(r < 0.0);
-    return vec2(r - error * b, q + error);
+#if FM_FLOAT32
+    vec2 times = fm_parts(floor(a / b)), parts = fm_parts(b);
+    a = (a - times.x * parts.x) * fm_one - times.x * parts.y;
+    return (a * fm_one - times.y * parts.x) * fm_one - times.y * parts.y;
+#else
+    return a - floor(a / b) * b;
+#endif
 }
 
-//@ float fm_div
-// The first guess is short, so that no product passes `a`, and all stay exact.
-vec2 fm_divide_any(int a, int b)
+// NumPy's mod, which has the sign of y.
+float fm_remainder(float x, float y)
 {
-    float size = abs(float(b)), guess = floor(abs(float(a)) / size * 0.999);
-    vec2 result = fm_divide(abs(float(a)) - guess * size, size) + vec2(0.0, guess);
-    if ((a < 0) != (b < 0))
-        result = result.x > 0.0 ? vec2(size - result.x, -1.0 - result.y) : -result;
-    return b < 0 ? vec2(-result.x, result.y) : result;
+    float a = abs(x), b = abs(y), scale = 1.0;
+#if FM_FLOAT32
+    if (b > 1e30) // too large to split into parts
+        a /= 65536.0, b /= 65536.0, scale = 65536.0;
+    a = a > 1e15 * b ? 0.0 : fm_take_away(a, b); // past that, the last bit of x spans many y
+#endif
+    float rest = fm_take_away(a, b);
+    rest = scale * clamp(rest < 0.0 ? rest + b : rest >= b ? rest - b : rest, 0.0, b);
+    rest = fm_holds(abs(x) < abs(y)) ? abs(x) : rest;
+    rest = rest > 0.0 && (x < 0.0) != (y < 0.0) ? abs(y) - rest : rest;
+    return fm_except(y < 0.0 ? -rest : rest, !fm_is_finite(x) || !fm_holds(abs(y) > 0.0), fm_not_a_number());
 }
-
-int fm_mod(int a, int b) { return int(fm_divide_any(a, b).x); }
-int fm_div(int a, int b) { return int(fm_divide_any(a, b).y); }
-
-//@ fm_min
-int fm_min(int a, int b) { return a < b ? a : b; }
-int fm_max(int a, int b) { return a > b ? a : b; }
-int fm_abs(int a) { return a < 0 ? -a : a; }
-int fm_clamp(int a, int least, int most) { return fm_min(fm_max(a, least), most); }
-

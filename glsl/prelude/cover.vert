@@ -1,11 +1,12 @@
 // A pass's vertex shader: one triangle large enough to cover the whole target, so that every pixel
 // gets one run of the fragment shader. The scissor test then picks the part that a draw computes.
 
-attribute vec2 fm_corner;
-
 #if __VERSION__ < 130
+attribute vec2 fm_corner;
 uniform vec2 fm_target_size;
 varying vec2 fm_pixel_centre;
+#else
+in vec2 fm_corner;
 #endif
 
 void main()

@@ -100,6 +100,7 @@ void cli_complain(cli *run, const char *message);
 fm_status cli_will_read(cli *run, const char *path);
 fm_status cli_will_write(cli *run, const char *path);
 fm_status cli_check_not_read(const cli *run, const char *path);
+fm_status cli_check_unclaimed(const cli *run, const char *path); /* neither read nor written */
 /* Adds the peaks of memory, on the host and on the device. */
 void cli_report_memory(cli *run);
 

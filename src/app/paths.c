@@ -45,16 +45,22 @@ fm_status cli_check_not_read(const cli *run, const char *path)
     return input ? would_replace(path, input) : FM_OK;
 }
 
-fm_status cli_will_write(cli *run, const char *path)
+fm_status cli_check_unclaimed(const cli *run, const char *path)
 {
-    if (strcmp(path, "-") == 0)
-        return FM_OK;
     FM_TRY(cli_check_not_read(run, path));
     const char *output = find_same_place(run->outputs, path);
     if (output)
         return FM_FAIL(FM_E_ARGUMENT,
                        "%s and %s are one file, so both results would be saved to it", output,
                        path);
+    return FM_OK;
+}
+
+fm_status cli_will_write(cli *run, const char *path)
+{
+    if (strcmp(path, "-") == 0)
+        return FM_OK;
+    FM_TRY(cli_check_unclaimed(run, path));
     json_array_append_new(run->outputs, json_string_nocheck(path));
     return FM_OK;
 }

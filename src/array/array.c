@@ -8,17 +8,6 @@
 
 const char *const fm_type_names[] = { "float32", "int32", "uint32", NULL };
 
-fm_shape_text fm_format_shape(int ndim, const size_t *shape)
-{
-    fm_shape_text out = { "(" };
-    for (int axis = 0; axis < ndim; axis++)
-        snprintf(out.text + strlen(out.text), sizeof out.text / 3, "%zu%s", shape[axis],
-                 axis + 1 < ndim ? ", "
-                 : ndim == 1     ? ",)"
-                                 : ")");
-    return out;
-}
-
 bool fm_same_shape(const fm_array *one, const fm_array *other)
 {
     return one->ndim == other->ndim && memcmp(one->shape, other->shape, sizeof one->shape) == 0;
@@ -45,7 +34,7 @@ static fm_status check_desc(fm_device *device, const fm_array_desc *desc)
     return fm_check_room(device, fm_array_bytes(device, desc->ndim, desc->shape));
 }
 
-static fm_status allocate(fm_device *device, fm_array **array, const fm_array_desc *desc)
+static fm_status allocate(fm_device *device, fm_array **array, const fm_array_desc *desc, int lanes)
 {
     *array = NULL;
     FM_TRY(check_desc(device, desc));
@@ -57,14 +46,7 @@ static fm_status allocate(fm_device *device, fm_array **array, const fm_array_de
     memcpy((*array)->shape, desc->shape, (size_t)desc->ndim * sizeof *desc->shape);
     fm_tie_to(device, &(*array)->tie, &(*array)->device);
 
-    fm_status status =
-        fm_grid_new(device, &(*array)->grid,
-                    (fm_grid_desc){ { (size_t)layout.width, layout.height },
-                                    .channels = 1,
-                                    .storage = desc->type == FM_FLOAT32 ? FM_SINGLE : FM_WORD,
-                                    .largest = { layout.side, layout.side },
-                                    .period = layout.runs,
-                                    .gap = layout.width - layout.last_width });
+    fm_status status = fm_grid_new(device, &(*array)->grid, fm_array_grid_desc(*array, lanes));
     if (status != FM_OK)
         fm_array_free(array);
     return status;
@@ -94,6 +76,7 @@ static fm_status upload(fm_array *array, fm_span data)
     size_t floats = array->type == FM_FLOAT32 ? array->layout.count : 0;
     FM_TRY(check_span(array, data));
     FM_TRY(fm_check_range(array->device, data.data, floats, &largest));
+    FM_TRY(fm_array_set_lanes(array, 1, false));
     array->largest = largest;
     array->has_subnormals = !array->device->caps.float_bits && any_subnormal(data.data, floats);
     return fm_grid_write(array->device, &array->grid, 0, 0, array->layout.count, data.data);
@@ -101,6 +84,8 @@ static fm_status upload(fm_array *array, fm_span data)
 
 fm_status fm_array_download(const fm_array *array, void *values)
 {
+    if (fm_array_lanes(array) > 1)
+        return fm_array_download_lanes(array, values);
     return fm_grid_read(array->device, &array->grid, 0, 0, array->layout.count, values);
 }
 
@@ -131,11 +116,12 @@ fm_status fm_array_check_sum_range(const fm_array *array)
                    (double)largest, device->caps.max_exponent, device->name);
 }
 
-void fm_array_mark_computed(fm_array *array)
+fm_status fm_array_prepare_target(fm_array *array, int lanes)
 {
     const fm_caps *caps = &array->device->caps;
     array->largest = fm_has_whole_range(caps) ? 0 : ldexpf(1, caps->max_exponent);
     array->has_subnormals = false;
+    return fm_array_set_lanes(array, lanes, false);
 }
 
 fm_status fm_array_clear(fm_array *array)
@@ -147,7 +133,7 @@ fm_status fm_array_clear(fm_array *array)
 
 fm_status fm_array_create(fm_device *device, fm_array **array, const fm_array_desc *desc)
 {
-    FM_TRY(allocate(device, array, desc));
+    FM_TRY(allocate(device, array, desc, 1));
     fm_status status =
         desc->data.data || desc->data.bytes ? upload(*array, desc->data) : fm_array_clear(*array);
     if (status != FM_OK)
@@ -159,7 +145,7 @@ fm_status fm_array_create_like(const fm_array *model, fm_array **array)
 {
     fm_array_desc desc = { .ndim = model->ndim, .type = model->type };
     memcpy(desc.shape, model->shape, sizeof desc.shape);
-    return allocate(model->device, array, &desc);
+    return allocate(model->device, array, &desc, fm_array_lanes(model));
 }
 
 void fm_array_free(fm_array **array)
@@ -182,8 +168,7 @@ fm_status fm_array_expect(fm_device *device, fm_array *array, const char *what, 
         return FM_FAIL(FM_E_ARGUMENT,
                        "the array for the %s must be float32 of shape %s, on the same device", what,
                        fm_format_shape(ndim, shape).text);
-    fm_array_mark_computed(array);
-    return FM_OK;
+    return fm_array_prepare_target(array, 1);
 }
 
 fm_status fm_array_new(fm_device *device, fm_array **array, const fm_array_desc *desc)

@@ -34,6 +34,11 @@ static inline int fm_power_of_two_within(int limit)
     return power;
 }
 
+static inline bool fm_is_power_of_two(double number)
+{
+    return number >= 1 && number <= INT32_MAX && fm_power_of_two_within((int)number) == number;
+}
+
 static inline bool fm_host_is_big_endian(void)
 {
     return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;

@@ -7,7 +7,7 @@
 #include "base/glsl.h"
 #include "device/device.h"
 
-const char *fm_storage_prelude(const fm_device *device)
+static const char *storage_prelude(const fm_device *device)
 {
     return fm_glsl_text(device->caps.float_textures ? "prelude/floats.glsl"
                                                     : "prelude/packed.glsl");
@@ -24,10 +24,9 @@ static int value_of(const fm_define *defines, const char *name)
 static void write_header(const fm_caps *caps, const fm_define *defines, int part, char *header,
                          size_t size)
 {
-    const char *dialect = value_of(defines, "FM_INT64") ? "400 compatibility"
-                          : caps->glsl >= 130           ? "130"
-                          : caps->glsl >= 120           ? "120"
-                                                        : "110";
+    const char *dialect = value_of(defines, "FM_INT64")
+                              ? "400 compatibility"
+                              : fm_dialect_version(fm_desktop_dialect(caps->glsl));
     int used = snprintf(header, size,
                         "#version %s\n#define FM_LOOPS %d\n#define FM_UNIFORM_BLOCKS %d\n"
                         "#define FM_FLOAT_BITS %d\n#define FM_PACKED %d\n#define FM_PART %d\n"
@@ -56,6 +55,8 @@ static fm_status add(fm_device *device, const fm_program *wanted,
     device->programs = *program;
     if (status != FM_OK)
         fm_program_free(device, program);
+    if (status == FM_E_SHADER)
+        return FM_FAIL(status, "%s does not compile: %s", wanted->file, fm_error()->text);
     return status;
 }
 
@@ -68,17 +69,16 @@ fm_status fm_program_get(fm_device *device, const char *file, const fm_define *d
 static fm_status get_part(fm_device *device, fm_program wanted, const fm_define *defines, int part,
                           fm_program **program)
 {
-    const char *name = wanted.file, *text = wanted.text;
+    const char *text = wanted.text;
     write_header(&device->caps, defines, part, wanted.header, sizeof wanted.header);
     for (*program = device->programs; *program; *program = (*program)->next)
         if ((*program)->text == text && strcmp((*program)->header, wanted.header) == 0)
             return FM_OK;
     fm_status status = add(device, &wanted,
                            (const char *[]){ wanted.header, fm_glsl_text("prelude/dialect.glsl"),
-                                             fm_storage_prelude(device), text },
+                                             storage_prelude(device), text },
                            program);
-    if (status == FM_E_SHADER)
-        return FM_FAIL(status, "%s does not compile: %s", name, fm_error()->text);
+
     /* A CPU has room for all of ours, so there a failure to link is a mistake too. */
     return status == FM_E_NO_FIT && device->software ? FM_E_SHADER : status;
 }
@@ -103,9 +103,22 @@ fm_status fm_program_for_points(fm_device *device, const char *vertex_file, cons
 fm_status fm_program_new(fm_device *device, const char *name, const char *shader,
                          fm_program **program)
 {
+    for (*program = device->programs; *program; *program = (*program)->next) {
+        if ((*program)->users && strcmp((*program)->text, shader) == 0) {
+            (*program)->users++;
+            return FM_OK;
+        }
+    }
     fm_program wanted = { .file = name };
     snprintf(wanted.header, sizeof wanted.header, "%.*s\n", (int)strcspn(shader, "\n"), shader);
-    return add(device, &wanted, (const char *[]){ shader, "", "", "" }, program);
+    FM_TRY(add(device, &wanted, (const char *[]){ shader, "", "", "" }, program));
+    (*program)->file = "a kernel"; /* since another may outlive this one's name */
+    (*program)->text = strdup(shader);
+    (*program)->users = 1;
+    if ((*program)->text)
+        return FM_OK;
+    fm_program_free(device, program);
+    return FM_OUT_OF_MEMORY();
 }
 
 static void drop(fm_program **link)
@@ -113,6 +126,8 @@ static void drop(fm_program **link)
     fm_program *program = *link;
     *link = program->next;
     free(program->shader.slots);
+    if (program->users)
+        free((char *)program->text);
     free(program);
 }
 
@@ -120,6 +135,11 @@ void fm_program_free(fm_device *device, fm_program **program)
 {
     if (!*program)
         return;
+    if ((*program)->users > 1) {
+        (*program)->users--;
+        *program = NULL;
+        return;
+    }
     fm_program **link = &device->programs;
     while (*link != *program)
         link = &(*link)->next;

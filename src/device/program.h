@@ -17,6 +17,7 @@ typedef struct fm_program {
     const char *vertex_file; /* NULL unless it draws points */
     char header[448];        /* #version and the defines */
     fm_shader shader;
+    int users; /* of one from fm_program_new, which owns its text */
 
     /* With packed numbers, a fragment writes just one. This program writes the next. */
     struct fm_program *next_part;
@@ -42,14 +43,11 @@ fm_status fm_program_for_points(fm_device *device, const char *vertex_file, cons
 fm_status fm_program_from_text(fm_device *device, const char *name, const char *text,
                                const fm_define *defines, fm_program **program);
 
-/* From a whole fragment shader, `#version` and all; the caller frees it. If that does not compile,
- * the status  is FM_E_SHADER and the message is the driver's log alone. */
+/* From a whole fragment shader, `#version` and all. Each caller frees it, and those with the same
+ * text share one. */
 fm_status fm_program_new(fm_device *device, const char *name, const char *shader,
                          fm_program **program);
 void fm_program_free(fm_device *device, fm_program **program);
-
-/* What follows the defines: glsl/prelude/floats.glsl or packed.glsl. */
-const char *fm_storage_prelude(const fm_device *device);
 
 void fm_programs_free(fm_device *device);
 

@@ -60,6 +60,20 @@ static int uniform_block_bytes(int glsl)
     return gl_integer(GL_MAX_UNIFORM_BLOCK_SIZE);
 }
 
+/* A first guess, which a shader that does not fit corrects. An old chip's instruction may do two
+ * operations, and past a few thousand any driver compiles slowly. */
+static int most_operations(const fm_gl *gl, int glsl)
+{
+    enum {
+        MOST = 3000
+    };
+    GLint instructions = 0;
+    if (glsl < 130 && !gl->software && epoxy_has_gl_extension("GL_ARB_fragment_program"))
+        glGetProgramivARB(GL_FRAGMENT_PROGRAM_ARB, GL_MAX_PROGRAM_NATIVE_ALU_INSTRUCTIONS_ARB,
+                          &instructions);
+    return instructions > 0 ? FM_MIN(2 * instructions, MOST) : MOST;
+}
+
 fm_status fm_gl_read_advertised(fm_gl *gl, fm_caps *caps)
 {
     int version = epoxy_gl_version();
@@ -84,6 +98,7 @@ fm_status fm_gl_read_advertised(fm_gl *gl, fm_caps *caps)
         .texture_units = FM_MIN(gl_integer(GL_MAX_TEXTURE_IMAGE_UNITS), FM_MAX_UNITS),
         .vertex_textures = gl_integer(GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS),
         .loop_limit = glsl >= 130 ? FM_LONGEST_LOOP : 255,
+        .operations = most_operations(gl, glsl),
         .uniform_block = uniform_block_bytes(glsl),
         .int64 = glsl >= 400 && epoxy_has_gl_extension("GL_ARB_gpu_shader_int64"),
         .float_bits = glsl >= 130 && epoxy_has_gl_extension("GL_ARB_shader_bit_encoding"),

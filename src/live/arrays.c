@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "array/kernel/run.h"
+#include "array/kernel/kernel.h"
 #include "base/glsl.h"
 #include "live/sample.h"
 #include "live/subject.h"
@@ -32,11 +32,14 @@ static fm_status make_slicer(fm_device *device, const char *indices, fm_kernel *
 
 fm_status fm_slicer_compile(fm_device *device)
 {
-    const fm_operand_form form = { FM_FLOAT32, 2, { 600, 800 } };
     fm_kernel *kernel;
-    fm_kernel_plan *plan;
     FM_TRY(make_slicer(device, "row, col", &kernel));
-    fm_status status = fm_kernel_find_plan(kernel, &form, &form, &plan);
+    const fm_form form = fm_form_of(device, FM_FLOAT32, 2, (size_t[3]){ 600, 800 });
+    fm_status status = fm_source_set(&kernel->source, "stride", (double[]){ 1, 1 }, 2);
+    if (status == FM_OK)
+        status = fm_source_set(&kernel->source, "slice", (double[]){ 0 }, 1);
+    if (status == FM_OK)
+        status = fm_kernel_compile_only(kernel, &(fm_launch){ { form }, { form } });
     fm_kernel_free(&kernel);
     return status;
 }
@@ -81,6 +84,7 @@ static fm_status look(fm_subject *subject, int field, fm_view *view)
                          &(double){ array->ndim == 3 ? (double)slice : 0 }, 1));
     FM_TRY(
         fm_kernel_execute(watch->slicer, FM_RUN(.inputs = { array }, .outputs = { watch->shown })));
+    FM_TRY(fm_array_flatten(watch->shown));
     int used = snprintf(watch->title, sizeof watch->title, "%s", watch->names[output]);
     if (array->ndim == 3)
         snprintf(watch->title + used, sizeof watch->title - (size_t)used, ", %s %zu",

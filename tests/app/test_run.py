@@ -1,4 +1,5 @@
 """Kernels that work, against NumPy."""
+import re
 import shlex
 import shutil
 
@@ -329,6 +330,6 @@ def test_show_glsl(fragmill):
     np.save(fragmill.folder / "x.npy", [1])
     shader = fragmill("run", fragmill.root / "examples/saxpy.glsl", "--in", "x=x.npy", "--in",
                       "y=x.npy", "--set", "alpha=1234", "--out", "z=z.npy", "--show-glsl").stdout
-    assert shader.startswith("#version 120") and "z = alpha * fm_read_x() + fm_read_y();" in shader
-    assert "1234" not in shader and "$" not in shader and len(shader.splitlines()) < 150
+    assert re.search(r"z_\d = alpha_\d \* x_\d \+ y_\d;", shader) and shader.count("#version") == 1
+    assert "1234" not in shader and len(shader.splitlines()) < 30
     assert np.load(fragmill.folder / "z.npy") == 1235

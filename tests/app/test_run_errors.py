@@ -13,8 +13,18 @@ MISTAKES = {
     "z = a;": "parentheses",
     "z = a(1.5);": "int()",
     "z[thread.x] = 1.0;": "plain variable",
-    "z = round(a());": "#version 130",
-    "z = float(thread.x % 2);": "fm_mod",
+    "z = roundEven(a());": "#version 130",
+    "z = a() % 2.0;": "mod(a, b)",
+    "z = float(10000000000);": "an int cannot hold",
+    "z = 1e39;": "a float cannot hold",
+    "z = 1e-50;": "a float cannot hold",
+    "z = 09;": "octal",
+    "z = noise1(0.3);": "fm_random",
+    "int i = a(); z = i;": "int()",
+    "float h[2]; z = h[2];": "from 0 to 1",
+    "const int n = 7 / (1 - 1); z = n;": "by 0",
+    "a() = 1.0; z = 1.0;": "never changes",
+    "z = 1.0": "; is missing",
     "z = float(thread.x >> 1);": "#version 130",
     "float z = 1.0;": "hides the output",
     "float w = min(1.0, 2.0), z = w;": "hides the output",
@@ -24,7 +34,7 @@ MISTAKES = {
     "z = fm_pixel().x;": "fm_pixel",
     "z = 2.0 \N{EN DASH} a();": "ASCII",
     "z = 1.0; /* never": "never closed",
-    "int i = min(thread.x, 2); z = float(i);": "fm_min",
+    
     "z = a(0, 1);": "shape (5,)",
     "z = a_near(0, 1);": "1 offset",
 }
@@ -35,7 +45,7 @@ def test_mistakes_show_their_line(fragmill, statement):
     text = f"// one\r\n/* two\n three */\n#define FOUR 4\nvoid kernel()\n{{\n{statement}\n}}\n"
     message = fragmill.kernel(text, a=A, status=2)
     assert "k.glsl:7:" in message and f"7 | {statement}" in message
-    assert MISTAKES[statement] in message and "fm_read" not in message
+    assert MISTAKES[statement] in message and message.endswith("^\n")
 
 
 @pytest.mark.parametrize("profile, first", [("gl3", "#version 130"), ("gl2", ""), ("sm2", "")])
@@ -65,9 +75,12 @@ REFUSALS = [
     ("#version 330\n" + COPY, [], "#version 130"),
     (COPY + "\n#version 130", [], "must come first"),
     ("#extension GL_EXT_gpu_shader4 : enable\n" + COPY, [], "#extension"),
-    ("float total;\nvoid fold(int k) { total += 1.0; z = total; }", ["--fold", 2], "'total'"),
-    ("struct S { float x; } s;\nvoid fold(int k) { z = s.x; }", ["--fold", 2], "'s'"),
-    ("#define F float\n#define T F\nT s;\nvoid fold(int k) { z = s; }", ["--fold", 2], "'s'"),
+    ("float f(float v) { if (v > 1.0) return 3.0; }\n" + COPY, [], "without returning"),
+    ("float f(float v) { return f(v); }\nvoid kernel() { z = f(1.0); }", [], "recursion"),
+    ("float f(float v);\nvoid kernel() { z = f(1.0); }", [], "no body"),
+    (COPY, ["--until", "y"], "not an output"),
+    (COPY, ["--variant", "3x3"], "2x2"),
+    (COPY, ["--seed", "-1"], "--seed"),
     ("int i = thread.x;\n" + COPY, [], "Move it into a function"),
     ("float f() { return a(); }\nfloat v = f();\n" + COPY, [], "cannot use f"),
     ("#ifdef FAST\nuniform float w;\n#endif\n" + COPY, ["--set", "w=1"], "no uniform 'w'"),
@@ -124,29 +137,6 @@ def test_the_first_thread_at_fault_is_named_wherever_it_is(fragmill, shape, limi
         assert f"thread {first} " in message and "a(9)" in message
 
 
-COUNT = "uniform int n;\nvoid kernel() {\n%s z += 1.0; }"
-
-
-def test_nested_loops_are_right_or_refused(fragmill):
-    (fragmill.folder / "k.glsl").write_text(
-        COUNT % "for (int i = 0; i < n; i++) for (int j = 0; j < n; j++)")
-    run = fragmill.start("run", "k.glsl", "--shape", 1, "--set", "n=300", "--out", "z=z.npy")
-    message = run.communicate()[1]
-    assert "fold" in message if run.returncode else np.load(fragmill.folder / "z.npy") == 90000
-
-
-@pytest.mark.parametrize("profile, head, words", [
-    ("gl2", "for (int i = 0; i < n; i++)", "255"), ("sm2", "for (int i = 0; i < n; i++)", "64"),
-    ("sm2", "for (int i = 0; i < 65; i++)", "64"), ("gl3", "while (n > 0)", "turns"),
-    ("gl3", "int i = 0; while (i < 10)", "turns"),
-    ("gl3", "for (int i = 0; i < 3; i++) for (int j = 0; j < 3; i++)", "turns"),
-    ("sm2", "int m = n / 99; for (int i = 0; i < m; i++)", "constant bounds")])
-def test_long_loops_are_pointed_to_fold(fragmill, profile, head, words):
-    message = fragmill.kernel(COUNT % head, "--shape", "999,999", "--set", "n=256", "--profile",
-                              profile, status=1)
-    assert "k.glsl:3:" in message and words in message and "fold" in message
-
-
 @pytest.mark.parametrize("text, arguments", [
     ("void kernel() { z = thread_index; }", ["--shape", "400,400"]),
     ("void kernel() { z = thread.x; }", ["--shape", 140000]),
@@ -188,7 +178,7 @@ def test_numbers_that_the_type_cannot_hold(fragmill):
 
 def test_a_job_beyond_memory_is_refused(fragmill):
     for shape, limits in ("2000000,2000000", ""), ("1000,1000", "memory_mb=6"):
-        assert "MiB" in fragmill.kernel("void fold(int k) { z++; }", "--fold", 9, "--shape", shape,
+        assert "MiB" in fragmill.kernel("void fold(int k) { z++; }", "--fold", 9999, "--shape", shape,
                                         env={"FRAGMILL_LIMITS": limits}, status=1)
 
 

@@ -1,33 +1,54 @@
-/* Any text as a kernel, as far as the shader that the driver would get. */
+/* Any text as a kernel, as far as the shaders that the driver would get. */
 #include <string.h>
 
-#include "array/kernel/plan.h"
+#include "lang/compiler.h"
 #include "tests/fuzz/fuzz.h"
+
+static void compile(fm_source *source, size_t choice)
+{
+    static const fm_target targets[] = {
+        { "gl3", FM_GLSL_130, INT32_MAX, 24, 127, true, true, 8, 16, true, 65000, 65000 },
+        { "gl2", FM_GLSL_120, 1 << 24, 24, 127, true, true, 4, 16, false, 255, 65000 },
+        { "sm2", FM_GLSL_110, 1 << 17, 17, 63, false, true, 4, 16, false, 0, 0 }
+    };
+    const fm_target *target = &targets[choice % FM_COUNT(targets)];
+    const size_t shape[3] = { 101, 70 };
+    const fm_form form = { FM_FLOAT32, 2, { shape[0], shape[1] }, fm_lay_out(2, shape, 64) };
+    fm_status status = fm_survey(source, target);
+    for (int i = 0; status == FM_OK && i < source->uniform_count; i++) {
+        static const double zeros[FM_LONGEST_UNIFORM];
+        const fm_source_uniform *uniform = &source->uniforms[i];
+        require(fm_source_set(source, uniform->name, zeros,
+                              uniform->each * FM_MAX(1, uniform->length)) == FM_OK);
+    }
+
+    fm_schedule schedule = { 0 };
+    const fm_launch launch = { { form, form }, { form }, strstr(source->text, "fold") ? 5000 : 0,
+                               1023,           1 << 20,  -1 };
+    const fm_strategy strategy = { choice & 8, choice & 8 ? 4 : 1, choice & 16 ? 40 : 3000,
+                                   4096,       choice & 32,        choice & 64 };
+    if (status == FM_OK)
+        status = fm_compile(source, target, &launch, strategy, false, &schedule);
+    if (status == FM_OK)
+        require(strstr(schedule.stages[schedule.stage_count - 1].draws->shader, "void main()") !=
+                NULL);
+    else
+        require(fm_error()->text[0] != '\0');
+    fm_schedule_free(&schedule);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static fm_device device = { .caps = { .glsl = 130, .max_texture = 64 }, .unlimited.glsl = 130 };
-    static fm_kernel kernel = { &device };
+    static fm_source source;
     char *text = calloc(size + 1, 1);
     require(text != NULL);
     memcpy(text, data, size);
-
     const fm_kernel_desc *desc =
-        FM_KERNEL(.source = text, .inputs = { { "a" }, { "now" } }, .outputs = { "z" });
-    if (fm_source_read(&kernel.source, desc) == FM_OK) {
-        const fm_operand_form form = { FM_FLOAT32, 2, { 100, 100 } };
-        const fm_kernel_plan plan = {
-            { form, form },       { form }, { 2, 2 }, .turn_limit = 9, .limit_is_per_loop = true,
-            .outputs_per_pass = 1
-        };
-        fm_source_set(&kernel.source, "p", (double[]){ 1, 2 }, 2);
-        char *shaders = fm_kernel_all_shaders(&kernel, &plan);
-        require(strstr(shaders, "The end of the kernel") != NULL);
-        free(shaders);
-    } else {
-        require(fm_error()->text[0] != '\0');
-    }
-    fm_source_free(&kernel.source);
+        FM_KERNEL(.source = text, .inputs = { { "a" }, { "now", FM_EDGE_REFLECT } },
+                  .outputs = { "z" });
+    if (fm_source_new(&source, desc) == FM_OK)
+        compile(&source, size);
+    fm_source_free(&source);
     free(text);
     return 0;
 }

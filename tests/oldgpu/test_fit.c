@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "array/kernel/run.h"
+#include "array/kernel/plan.h"
 #include "device/program.h"
 #include "device/unstable.h"
 #include "jobs/lbm/job.h"
@@ -55,59 +55,103 @@ static void every_collision_fits(void **state)
         assert_ok(fm_lbm_check_variant(*state, FM_LBM_SPLIT, &flows[i]));
 }
 
-static fm_status plan(fm_device *device, const char *source, fm_edge edge, fm_operand_form form,
-                      bool *checks_apart)
+typedef struct example {
+    const char *source;
+    fm_edge edge;
+    size_t shape[3];
+    int64_t fold;
+} example;
+
+/* The most draws that any stage has, and the number of stages. */
+static void compile_kernel(fm_device *device, example e, int *draws, int *stages)
 {
     fm_kernel *kernel;
-    fm_kernel_plan *found;
-    FM_TRY(fm_kernel_create(device, &kernel,
-                            FM_KERNEL(.source = source, .inputs = { { "a", edge }, { "b", edge } },
-                                      .outputs = { "c" })));
-    fm_status status =
-        fm_kernel_find_plan(kernel, (fm_operand_form[]){ form, form }, &form, &found);
-    *checks_apart = status == FM_OK && found->checks_apart;
+    const fm_form form = fm_form_of(device, FM_FLOAT32, e.shape[1] ? 2 : 1, e.shape);
+    assert_ok(fm_kernel_create(device, &kernel,
+                               FM_KERNEL(.source = e.source,
+                                         .inputs = { { "a", e.edge }, { "b", e.edge } },
+                                         .outputs = { "c" })));
+    if (kernel->source.uniform_count)
+        assert_ok(fm_source_set(&kernel->source, "alpha", (double[]){ 2 }, 1));
+    assert_ok(fm_kernel_compile_only(kernel, &(fm_launch){ { form, form }, { form }, e.fold }));
+    const fm_schedule *schedule = &kernel->plans[0]->schedule;
+    *stages = schedule->stage_count;
+    *draws = 0;
+    for (int i = 0; i < *stages; i++)
+        *draws = FM_MAX(*draws, schedule->stages[i].draw_count);
+    print_message("%d stages of up to %d draws: %.50s\n", *stages, *draws, e.source);
     fm_kernel_free(&kernel);
-    return status;
 }
 
-static void the_usual_kernels_fit(void **state)
+static void the_usual_kernels_fit_in_one_pass(void **state)
 {
-    const fm_operand_form vector = { FM_FLOAT32, 1, { 1000003 } },
-                          matrix = { FM_FLOAT32, 2, { 2000, 2000 } };
-    const struct {
-        const char *source;
-        fm_edge edge;
-        fm_operand_form form;
-    } kernels[] = {
-        { "uniform float alpha; void kernel() { c = alpha * a() + b(); }", FM_EDGE_ERROR, vector },
-        { "void fold(int k) { c += a(thread.y, k) * b(k, thread.x); }", FM_EDGE_ERROR, matrix },
+    const example examples[] = {
+        { "uniform float alpha; void kernel() { c = alpha * a() + b(); }",
+          FM_EDGE_ERROR,
+          { 1000003 } },
+        { "void fold(int k) { c += a(thread.y, k) * b(k, thread.x); }",
+          FM_EDGE_ERROR,
+          { 2000, 2000 },
+          2000 },
         { "void kernel() { c = a_near(-1, 0) + a_near(1, 0) + a_near(0, -1) + a_near(0, 1) - 4.0 * "
           "a(); }",
-          FM_EDGE_WRAP, matrix },
-        { "void kernel() { c = a_near(-1) + a_near(1); }", FM_EDGE_CLAMP, vector },
-        { "void kernel() { for (int i = 0; i < 4; i++) c += sqrt(a() + c); }", FM_EDGE_ERROR,
-          vector },
+          FM_EDGE_WRAP,
+          { 2000, 2000 } },
+        { "void kernel() { c = a_near(-1) + a_near(1); }", FM_EDGE_CLAMP, { 1000003 } },
+        { "void kernel() { for (int i = 0; i < 4; i++) c += sqrt(a() + c); }",
+          FM_EDGE_ERROR,
+          { 1000003 } },
     };
-    for (size_t i = 0; i < FM_COUNT(kernels); i++) {
-        bool checks_apart = false;
-        assert_ok(plan(*state, kernels[i].source, kernels[i].edge, kernels[i].form, &checks_apart));
-        assert_false(checks_apart);
+    for (size_t i = 0; i < FM_COUNT(examples); i++) {
+        int draws, stages;
+        compile_kernel(*state, examples[i], &draws, &stages);
+        assert_int_equal(draws, 1);
+        assert_int_equal(stages, examples[i].fold ? 3 : 1); /* a loop has a start and an end */
     }
 }
 
-static void a_tight_kernel_is_checked_apart_and_a_larger_one_refused(void **state)
+static void a_formula_of_300_operations_is_cut_to_fit(void **state)
 {
-    const fm_operand_form form = { FM_FLOAT32, 2, { 100, 100 } };
-    for (int turns = 40; turns <= 60; turns += 20) {
+    fm_message text = { "void kernel() { float p = a(), q = b(), r = p; " };
+    for (int i = 0; i < 30; i++)
+        fm_message_add(&text, "p=p*q+r/%d.5;q=(q-p)*r+abs(p);r=max(r,q*p);", i);
+    fm_message_add(&text, "c = p + q + r; }");
+    int draws, stages;
+    compile_kernel(*state, (example){ text.text, FM_EDGE_ERROR, { 2000, 2000 } }, &draws, &stages);
+    assert_in_range(stages, 3, 12);
+}
+
+static void long_loops_and_every_function_fit(void **state)
+{
+    static const char *const calls[] = {
+        "sin(x)",
+        "cos(x)",
+        "tan(x)",
+        "asin(x)",
+        "acos(x)",
+        "atan(x)",
+        "atan(x, b())",
+        "pow(x, b())",
+        "mod(x, b())",
+        "sinh(x)",
+        "cosh(x)",
+        "tanh(x)",
+        "asinh(x)",
+        "acosh(x)",
+        "atanh(x)",
+        "log1p(x)",
+        "expm1(x)",
+        "erf(x)",
+        "round(x)",
+        "b(int(x) / int(b()), int(x) % 7)",
+        "0.0; while (x < 4.0) { x = x * x + b(); c++; }",
+        "0.0; for (int k = 0; k < a_size.x; k++) c += a(thread.y, k) * b(k, thread.x)"
+    };
+    for (size_t i = 0; i < FM_COUNT(calls); i++) {
         char source[200];
-        bool checks_apart = false;
-        snprintf(source, sizeof source,
-                 "void kernel() { c = a(thread.y + 1, thread.x); for (int i = 0; i < %d; i++) c = "
-                 "c * c + 0.1; }",
-                 turns);
-        assert_status(plan(*state, source, FM_EDGE_ERROR, form, &checks_apart),
-                      turns == 40 ? FM_OK : FM_E_NO_FIT);
-        assert_true(turns == 40 ? checks_apart : strstr(fm_error()->text, "fold") != NULL);
+        int draws, stages;
+        snprintf(source, sizeof source, "void kernel() { float x = a(); c = %s; }", calls[i]);
+        compile_kernel(*state, (example){ source, FM_EDGE_ERROR, { 2000, 2000 } }, &draws, &stages);
     }
 }
 
@@ -115,8 +159,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shader_that_links_but_does_not_fit_is_refused),
-        cmocka_unit_test(every_collision_fits), cmocka_unit_test(the_usual_kernels_fit),
-        cmocka_unit_test(a_tight_kernel_is_checked_apart_and_a_larger_one_refused)
+        cmocka_unit_test(every_collision_fits), cmocka_unit_test(the_usual_kernels_fit_in_one_pass),
+        cmocka_unit_test(a_formula_of_300_operations_is_cut_to_fit),
+        cmocka_unit_test(long_loops_and_every_function_fit)
     };
     return cmocka_run_group_tests(tests, open_chip, close_chip);
 }

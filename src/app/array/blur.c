@@ -2,29 +2,20 @@
 
 #include <fragmill/primitives.h>
 #include <math.h>
-#include <string.h>
-#include <strings.h>
 
 #include "app/arrays.h"
+#include "app/files/picture_array.h"
 #include "app/files/png.h"
-
-static uint8_t *sample_of(const fm_image *image, size_t pixel, int channel)
-{
-    return image->pixels + ((pixel * (size_t)image->channels + (size_t)channel) << image->is_deep);
-}
 
 static float get(const fm_image *image, size_t pixel, int channel)
 {
-    const uint8_t *sample = sample_of(image, pixel, channel);
-    return (float)(image->is_deep ? 256 * sample[0] + sample[1] : sample[0]);
+    return (float)fm_get_sample(image, pixel * (size_t)image->channels + (size_t)channel);
 }
 
 static void set(const fm_image *image, size_t pixel, int channel, float value)
 {
-    uint8_t *sample = sample_of(image, pixel, channel);
-    long whole = lrintf(fminf(value, image->is_deep ? 65535 : 255));
-    sample[0] = (uint8_t)(whole >> 8);
-    sample[image->is_deep] = (uint8_t)whole;
+    fm_set_sample(image, pixel * (size_t)image->channels + (size_t)channel,
+                  (int)lrintf(fminf(value, (float)fm_full_sample(image))));
 }
 
 typedef struct blurring {
@@ -82,8 +73,7 @@ fm_status cli_run_blur(cli *run)
     FM_TRY(cli_parse(run, (cli_option[]){ { "output", 'o', .value = &output },
                                           { "sigma", .value = &sigma_text },
                                           { 0 } }));
-    if (run->argument_count != 1 || !sigma_text || !output || strlen(output) < 4 ||
-        strcasecmp(output + strlen(output) - 4, ".png") != 0)
+    if (run->argument_count != 1 || !sigma_text || !output || !fm_is_picture_file(output))
         return FM_FAIL(FM_E_ARGUMENT, "usage: fragmill blur IN.png --sigma S -o OUT.png");
     FM_TRY(cli_real("--sigma", sigma_text, 0, 1e300, &b.sigma));
     FM_TRY(cli_will_read(run, run->arguments[0]));

@@ -1,32 +1,37 @@
-
-#include <float.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/files/picture_array.h"
+#include "app/files/shared_file.h"
 #include "app/kernel/request.h"
 #include "base/buffer.h"
 
 static const char help[] =
     "usage: fragmill run KERNEL.glsl [--in NAME=FILE]... --out NAME[=FILE]...\n\n"
     "Runs your GLSL function `kernel` for each element of the outputs.\n"
-    "Files are .npy, .csv, .tsv or .txt.\n\n"
+    "Files are .npy, .csv, .tsv, .txt, or .png with numbers from 0 to 1.\n\n"
     "  --in NAME=FILE          an input, read as NAME(), NAME(i), NAME(row, col) or "
     "NAME_near(...)\n"
     "  --out NAME[=FILE]       an output; - prints it, and with no file it is scratch\n"
     "  --set NAME=V[,V...]     a uniform's value\n"
-    "  --edge NAME=RULE        a read outside that input: error (the default), clamp, wrap or "
-    "zero\n"
+    "  --edge NAME=RULE        a read outside that input: error (the default), clamp, wrap,\n"
+    "                          reflect or zero\n"
     "  --type NAME=TYPE        float32 (the default), or with #version 130, int32 or uint32\n"
     "  --shape D[,D[,D]]       the outputs' shape, as in NumPy; the first input's unless given\n"
     "  --fold N                call `fold(int k)` for k = 0 .. N-1\n"
     "  --steps N               repeat the kernel on the device\n"
     "  --feed OUT=IN           after each step, that output becomes that input\n"
+    "  --until OUT             end the steps once that output is zero everywhere\n"
+    "  --frames EVERY          also save the outputs every so many steps, as FILE_000010.png\n"
+    "  --seed N                for fm_random and fm_normal; 0 unless given\n"
+    "  --max-iterations N      of a loop whose length depends on data; 1048576 unless given\n"
     "  --timeout SECONDS       give up after so long\n"
     "  --live                  watch the steps in a window; with no --steps, until you close it\n"
     "  --paused                start that window paused\n"
-    "  --show-glsl             print the whole shader too\n" CLI_TEXT_HELP "\n"
+    "  --variant 2x2|1x1       the elements that a fragment makes, in place of the tuner's choice\n"
+    "  --dialect NAME          write GLSL 110, 120, 130, 330, es100 or es300\n"
+    "  --show-glsl             print the shaders too\n" CLI_TEXT_HELP "\n"
     "Example:\n"
     "  echo 'void kernel() { z = thread.x * thread.y; }' > times.glsl &&\n"
     "    fragmill run times.glsl --shape 4,4 --out z=-\n";
@@ -34,7 +39,6 @@ static const char help[] =
 typedef struct job {
     run_request request;
     fm_bytes text;
-    bool only_integers; /* in all the inputs */
     fm_kernel *kernel;
     fm_host_array loaded[FM_MAX_ARRAYS];
     fm_array *inputs[FM_MAX_ARRAYS];
@@ -49,23 +53,46 @@ static fm_status read_kernel(cli *run, const char *path, fm_bytes *text)
                : FM_OK;
 }
 
+static fm_status load_picture(cli *run, run_request *r, const run_array *input,
+                              fm_host_array *array)
+{
+    bool is_deep;
+    if (input->type != FM_FLOAT32)
+        return FM_FAIL(FM_E_ARGUMENT, "%s: a picture is read as float32, from 0 to 1", input->file);
+    FM_TRY(cli_will_read(run, input->file));
+    FM_TRY(fm_load_picture(input->file, array, &is_deep));
+    r->has_deep_picture |= is_deep;
+    return FM_OK;
+}
+
+static fm_status load_input(cli *run, run_request *r, int index, fm_host_array *array)
+{
+    const run_array *input = &r->inputs[index];
+    if (fm_is_picture_file(input->file))
+        return load_picture(run, r, input, array);
+    char option[64];
+    snprintf(option, sizeof option, "--type %s=", input->name);
+    FM_TRY(cli_load(run, input->file, &r->text, index,
+                    (fm_working_type){ input->type, option, .was_asked_for = input->has_type },
+                    array));
+    if (array->ndim == 0 ||
+        (fm_is_text_file(input->file) && FM_MIN(array->shape[0], array->shape[1]) == 1))
+        *array = (fm_host_array){ 1,
+                                  { array->count },
+                                  array->count,
+                                  array->values,
+                                  array->type,
+                                  .only_integers = array->only_integers };
+    return FM_OK;
+}
+
 static fm_status load_inputs(cli *run, job *j)
 {
     run_request *r = &j->request;
+    r->only_integers = r->input_count > 0;
     for (int i = 0; i < r->input_count; i++) {
-        char option[64];
-        fm_host_array *array = &j->loaded[i];
-        snprintf(option, sizeof option, "--type %s=", r->inputs[i].name);
-        FM_TRY(cli_load(
-            run, r->inputs[i].file, &r->text, i,
-            (fm_working_type){ r->inputs[i].type, option, .was_asked_for = r->inputs[i].has_type },
-            array));
-        j->only_integers =
-            (i == 0 || j->only_integers) && array->only_integers && !r->inputs[i].has_type;
-        if (array->ndim == 0 ||
-            (fm_is_text_file(r->inputs[i].file) && FM_MIN(array->shape[0], array->shape[1]) == 1))
-            *array =
-                (fm_host_array){ 1, { array->count }, array->count, array->values, array->type };
+        FM_TRY(load_input(run, r, i, &j->loaded[i]));
+        r->only_integers &= j->loaded[i].only_integers && !r->inputs[i].has_type;
     }
     if (r->shape.ndim == 0) {
         r->shape.ndim = j->loaded->ndim;
@@ -74,19 +101,38 @@ static fm_status load_inputs(cli *run, job *j)
     return FM_OK;
 }
 
-/* A fold keeps two of each output, and a feed or a window one more. */
+static fm_status check_output(cli *run, const run_request *r, const char *path)
+{
+    if (!fm_is_picture_file(path))
+        return cli_check_output(run, path, r->shape.ndim);
+    FM_TRY(fm_check_picture_shape(path, &r->shape));
+    FM_TRY(cli_will_write(run, path));
+    return fm_check_writable(path);
+}
+
+static bool runs_in_slices(const cli *run, const run_request *r)
+{
+    return run->live || r->frame_interval > 0;
+}
+
+/* Slices keep two of each output, and a feed one more. */
 static fm_status check_job(cli *run, const job *j)
 {
     const run_request *r = &j->request;
+    bool has_steps = r->run.steps > 1 || r->run.until || run->live, has_a_file = false;
     double each = fm_array_bytes(run->device, r->shape.ndim, r->shape.shape);
-    double bytes = each * r->output_count * (1 + (r->run.fold != 0) + run->live);
+    double bytes = each * r->output_count * (1 + runs_in_slices(run, r));
     for (int i = 0; i < r->input_count; i++)
         bytes += fm_array_bytes(run->device, j->loaded[i].ndim, j->loaded[i].shape) +
-                 (r->kernel.inputs[i].fed_by && (r->run.steps > 1 || run->live) ? each : 0);
+                 (r->kernel.inputs[i].fed_by && has_steps ? each : 0);
     FM_TRY(fm_check_room(run->device, bytes));
-    for (int i = 0; i < r->output_count; i++)
+    for (int i = 0; i < r->output_count; i++) {
         if (r->outputs[i].file)
-            FM_TRY(cli_check_output(run, r->outputs[i].file, r->shape.ndim));
+            FM_TRY(check_output(run, r, r->outputs[i].file));
+        has_a_file |= r->outputs[i].file && strcmp(r->outputs[i].file, "-") != 0;
+    }
+    if (r->frame_interval && !has_a_file)
+        return FM_FAIL(FM_E_ARGUMENT, "--frames needs an --out NAME=FILE to save");
     fm_host_array shape = r->shape;
     return fm_host_array_count(&shape);
 }
@@ -122,55 +168,33 @@ static fm_status make_arrays(cli *run, job *j)
     return FM_OK;
 }
 
-/* Each term loses half of the sum's last place, and rounding toward zero never gives it back. */
-static void warn_of_long_fold(cli *run, int64_t fold)
+static fm_status compute(cli *run, job *j)
 {
-    const double noticeable = 5e-4;
-    int bits = run->info.mantissa_bits;
-    double bias = ldexp((double)fold / 2, -bits);
-    if (bits < FLT_MANT_DIG && bias > noticeable)
-        fm_warn("with %d significant bits, a sum over a fold of %" PRId64 " may be off by %.2g%%. "
-                "Sum in blocks, with a second output as scratch, or use matmul or reduce",
-                bits, fold, 100 * fmin(1, bias));
-}
-
-/* A kernel computes in floats, which round a large integer without a word. */
-static fm_status refuse_rounded_integers(cli *run, const run_request *r)
-{
-    for (int i = 0; i < r->output_count; i++) {
-        if (r->outputs[i].has_type || !r->outputs[i].file)
-            continue;
-        fm_host_array host;
-        double largest = 0;
-        fm_status status = cli_download(r->run.outputs[i], &host);
-        for (size_t j = 0; status == FM_OK && j < host.count; j++)
-            largest = isfinite(fm_load_element(&host, j))
-                          ? fmax(largest, fabs(fm_load_element(&host, j)))
-                          : largest;
-        fm_host_array_free(&host);
-        FM_TRY(status);
-        const char *name = r->outputs[i].name;
-        if (largest >= cli_exact_integers(run))
-            return FM_FAIL(
-                FM_E_RANGE,
-                "the inputs hold only integers, and '%s' reaches %.9g, where floats round them. "
-                "Give --type %s=float32 to accept that, or with #version 130, --type %s=int32",
-                name, largest, name, name);
+    run_request *r = &j->request;
+    fm_run_info done = { sizeof done };
+    double start = fm_os_seconds();
+    r->run.info = &done;
+    run->progress.may_end_early = r->run.until != NULL;
+    fm_status status = runs_in_slices(run, r) ? run_in_slices(run, r, j->kernel, &done)
+                                              : fm_kernel_run(j->kernel, &r->run);
+    r->run.info = NULL;
+    if (status != FM_OK && (status != FM_E_CANCELLED || done.steps == 0))
+        return status;
+    json_object_update_new(run->report, json_pack("{sf sI}", "seconds", fm_os_seconds() - start,
+                                                  "steps", (json_int_t)done.steps));
+    cli_report_memory(run);
+    if (r->run.until) {
+        json_object_set_new(run->report, "reached_until", json_boolean(done.reached_until));
+        fm_log(done.reached_until ? FM_LOG_NOTE : FM_LOG_WARNING,
+               "'%s' is %s everywhere after %" PRId64 " steps", r->run.until,
+               done.reached_until ? "zero" : "still not zero", done.steps);
     }
-    return FM_OK;
-}
-
-static fm_status save_outputs(cli *run, const run_request *r)
-{
-    for (int i = 0; i < r->output_count; i++) {
-        const char *file = r->outputs[i].file;
-        fm_status status = file ? cli_save(run, file, r->run.outputs[i], false) : FM_OK;
-        for (int saved = 0; saved < i && status != FM_OK; saved++)
-            if (r->outputs[saved].file)
-                fm_error_append("; %s is already saved", r->outputs[saved].file);
-        FM_TRY(status);
-    }
-    return FM_OK;
+    if (status == FM_OK)
+        return run_save_outputs(run, r);
+    fm_process_set_stop(false); /* or it would stop the saving too */
+    FM_TRY(run_save_outputs(run, r));
+    return FM_FAIL(FM_E_CANCELLED, "stopped after step %" PRId64 ", whose outputs are saved",
+                   done.steps);
 }
 
 static fm_status work(cli *run, job *j)
@@ -181,6 +205,9 @@ static fm_status work(cli *run, job *j)
     r->kernel.source = j->text.text;
     FM_TRY(cli_open(run, false));
     FM_TRY(fm_kernel_new(run->device, &j->kernel, &r->kernel));
+    FM_TRY(fm_want_variant(run->device, &fm_kernel_job, r->variant, true));
+    if (r->dialect >= 0)
+        FM_TRY(fm_kernel_use_dialect(j->kernel, (fm_dialect)r->dialect));
     FM_TRY(run_set_uniforms(r, j->kernel));
     FM_TRY(load_inputs(run, j));
     FM_TRY(check_job(run, j));
@@ -188,24 +215,7 @@ static fm_status work(cli *run, job *j)
     if (r->show_glsl)
         FM_TRY(show_glsl(run, j));
 
-    warn_of_long_fold(run, r->run.fold);
-    double start = fm_os_seconds();
-    int64_t steps = run->live ? 0 : FM_MAX(1, r->run.steps);
-    FM_TRY(run->live ? run_in_window(run, r, j->kernel, &steps)
-                     : fm_kernel_run(j->kernel, &r->run));
-    json_object_update_new(run->report, json_pack("{sf sI}", "seconds", fm_os_seconds() - start,
-                                                  "steps", (json_int_t)steps));
-    cli_report_memory(run);
-    if (j->only_integers)
-        FM_TRY(refuse_rounded_integers(run, r));
-    if (!run->live)
-        return save_outputs(run, r);
-    fm_process_set_stop(false); /* or it would stop the saving too */
-    FM_TRY(save_outputs(run, r));
-    return steps == r->run.steps
-               ? FM_OK
-               : FM_FAIL(FM_E_CANCELLED, "stopped after step %" PRId64 ", whose outputs are saved",
-                         steps);
+    return compute(run, j);
 }
 
 static fm_status run_kernel(cli *run)
@@ -227,6 +237,6 @@ const cli_command cli_kernel[] = { { "run",
                                      help,
                                      run_kernel,
                                      &fm_kernel_job,
-                                     { &fm_extended_job },
+                                     { &fm_extended_job, &fm_maths_job },
                                      fm_bench_kernels },
                                    { 0 } };

@@ -48,10 +48,10 @@ static fm_status take_arrays(run_request *r, cli_list *inputs, cli_list *outputs
 
 static fm_status take_edge(run_request *r, char *item)
 {
-    static const char *const rules[] = { "error", "clamp", "wrap", "zero", NULL };
+    static const char *const rules[] = { "error", "clamp", "wrap", "zero", "reflect", NULL };
     const char *value;
     int rule;
-    FM_TRY(split("--edge", "NAME=error|clamp|wrap|zero", item, &value));
+    FM_TRY(split("--edge", "NAME=error|clamp|wrap|reflect|zero", item, &value));
     FM_TRY(cli_choose("--edge", value, rules, &rule));
     int input = find(r->inputs, r->input_count, item);
     if (input < 0)
@@ -102,10 +102,30 @@ static fm_status take_shape(const char *text, fm_host_array *shape)
     return FM_OK;
 }
 
+typedef struct typed_numbers {
+    const char *fold, *steps, *frames, *seed, *iterations, *timeout;
+} typed_numbers;
+
+static fm_status take_numbers(run_request *r, const typed_numbers *typed)
+{
+    const int64_t largest_seed = (INT64_C(1) << 53) - 1;
+    int64_t seed = 0;
+    FM_TRY(cli_whole("--fold", typed->fold, 0, INT32_MAX, &r->run.fold));
+    if (typed->fold && r->run.fold == 0)
+        r->run.fold = FM_EMPTY_FOLD;
+    FM_TRY(cli_whole("--steps", typed->steps, 1, INT32_MAX, &r->run.steps));
+    FM_TRY(cli_whole("--frames", typed->frames, 1, INT32_MAX, &r->frame_interval));
+    FM_TRY(cli_whole("--max-iterations", typed->iterations, 1, INT32_MAX, &r->run.max_iterations));
+    FM_TRY(cli_whole("--seed", typed->seed, 0, largest_seed, &seed));
+    r->run.seed = (uint64_t)seed;
+    return cli_real("--timeout", typed->timeout, 1e-3, 1e9, &r->run.timeout);
+}
+
 fm_status run_parse(cli *run, run_request *r)
 {
     cli_list inputs = { 0 }, outputs = { 0 }, edges = { 0 }, types = { 0 }, feeds = { 0 };
-    const char *shape = NULL, *fold = NULL, *steps = NULL, *timeout = NULL;
+    const char *shape = NULL, *dialect = NULL;
+    typed_numbers numbers = { NULL };
     *r = (run_request){ .kernel.size = sizeof r->kernel, .run.size = sizeof r->run };
     FM_TRY(cli_parse_with_text(run,
                                (cli_option[]){ { "in", .list = &inputs },
@@ -115,9 +135,15 @@ fm_status run_parse(cli *run, run_request *r)
                                                { "type", .list = &types },
                                                { "feed", .list = &feeds },
                                                { "shape", .value = &shape },
-                                               { "fold", .value = &fold },
-                                               { "steps", .value = &steps },
-                                               { "timeout", .value = &timeout },
+                                               { "fold", .value = &numbers.fold },
+                                               { "steps", .value = &numbers.steps },
+                                               { "until", .value = &r->run.until },
+                                               { "frames", .value = &numbers.frames },
+                                               { "seed", .value = &numbers.seed },
+                                               { "max-iterations", .value = &numbers.iterations },
+                                               { "timeout", .value = &numbers.timeout },
+                                               { "variant", .value = &r->variant },
+                                               { "dialect", .value = &dialect },
                                                { "live", .flag = &run->live },
                                                { "paused", .flag = &run->paused },
                                                { "show-glsl", .flag = &r->show_glsl },
@@ -137,11 +163,8 @@ fm_status run_parse(cli *run, run_request *r)
     for (int i = 0; i < feeds.count; i++)
         FM_TRY(take_feed(r, feeds.items[i]));
     FM_TRY(take_shape(shape, &r->shape));
-    FM_TRY(cli_whole("--fold", fold, 0, INT32_MAX, &r->run.fold));
-    if (fold && r->run.fold == 0)
-        r->run.fold = FM_EMPTY_FOLD;
-    FM_TRY(cli_whole("--steps", steps, 1, INT32_MAX, &r->run.steps));
-    return cli_real("--timeout", timeout, 1e-3, 1e9, &r->run.timeout);
+    FM_TRY(cli_choose("--dialect", dialect, fm_dialect_names, &r->dialect));
+    return take_numbers(r, &numbers);
 }
 
 /* Returns where it ends, or NULL. */

@@ -9,7 +9,8 @@
 typedef struct run_array {
     const char *name, *file; /* a scratch output has no file */
     fm_type type;
-    bool has_type; /* from --type */
+    bool has_type;    /* from --type */
+    bool was_clipped; /* to fit a picture */
 } run_array;
 
 typedef struct run_request {
@@ -20,14 +21,24 @@ typedef struct run_request {
     cli_list settings;
     fm_host_array shape; /* with no axes unless --shape gives them */
     cli_text text;
+    int64_t frame_interval; /* in steps; 0 for no frames */
+    const char *variant;
+    int dialect; /* -1 for the device's own */
     bool show_glsl;
+
+    /* Of the inputs, once they are loaded. */
+    bool only_integers, has_deep_picture;
 } run_request;
 
 fm_status run_parse(cli *run, run_request *request);
 fm_status run_set_uniforms(run_request *request, fm_kernel *kernel);
 
-/* run_live.c: in place of fm_kernel_run. If it is stopped after a step or more, that is no failure,
- * and the outputs are those of the last. */
-fm_status run_in_window(cli *run, run_request *request, fm_kernel *kernel, int64_t *steps_done);
+/* slices.c: in place of fm_kernel_run. If it is cancelled, the outputs are those of the last step
+ * that is counted in `done`. */
+fm_status run_in_slices(cli *run, run_request *request, fm_kernel *kernel, fm_run_info *done);
+
+/* results.c */
+fm_status run_save_outputs(cli *run, run_request *request);
+fm_status run_save_frame(cli *run, run_request *request, int64_t step);
 
 #endif

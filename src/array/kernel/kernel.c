@@ -1,8 +1,7 @@
 /* The public calls. */
 #include <stdlib.h>
 
-#include "array/kernel/run.h"
-#include "device/extended.h"
+#include "array/kernel/plan.h"
 
 fm_status fm_kernel_create(fm_device *device, fm_kernel **kernel, const fm_kernel_desc *desc)
 {
@@ -10,15 +9,11 @@ fm_status fm_kernel_create(fm_device *device, fm_kernel **kernel, const fm_kerne
     if (!*kernel)
         return FM_OUT_OF_MEMORY();
     fm_tie_to(device, &(*kernel)->tie, &(*kernel)->device);
-    fm_source *source = &(*kernel)->source;
-    fm_status status = fm_source_read(source, desc);
-    if (status == FM_OK && source->version >= 130 && device->caps.glsl < 130)
-        status = fm_source_fail(source, source->tokens[1].line, FM_E_UNSUPPORTED,
-                                "#version 130 needs profile gl3, and this is %s, which has no "
-                                "integer operators. Use fm_mod and fm_div",
-                                fm_profile_name(device->profile));
-    if (status == FM_OK && source->extended && (status = fm_check_extended(device, true)) != FM_OK)
-        fm_source_fail(source, source->extended, status, "%s", fm_error()->text);
+    (*kernel)->dialect = fm_desktop_dialect(device->caps.glsl);
+    const fm_target target = fm_kernel_target(*kernel);
+    fm_status status = fm_source_new(&(*kernel)->source, desc);
+    if (status == FM_OK)
+        status = fm_survey(&(*kernel)->source, &target);
     if (status != FM_OK)
         fm_kernel_free(kernel);
     return status;
@@ -29,7 +24,7 @@ void fm_kernel_free(fm_kernel **kernel)
     if (!*kernel)
         return;
     for (size_t i = 0; i < FM_COUNT((*kernel)->plans); i++)
-        fm_kernel_plan_free((*kernel)->device, &(*kernel)->plans[i]);
+        fm_plan_free((*kernel)->device, &(*kernel)->plans[i]);
     fm_source_free(&(*kernel)->source);
     fm_untie(&(*kernel)->tie);
     free(*kernel);
@@ -83,4 +78,48 @@ fm_status fm_kernel_run(fm_kernel *kernel, const fm_run_desc *run)
     fm_status status = fm_read_desc(&ours, sizeof ours, run);
     return fm_device_leave(kernel->device,
                            status == FM_OK ? fm_kernel_execute(kernel, &ours) : status);
+}
+
+fm_status fm_kernel_use_dialect(fm_kernel *kernel, fm_dialect dialect)
+{
+    if (fm_has_integers(dialect) ? kernel->device->caps.glsl < 130 : kernel->source.version >= 130)
+        return FM_FAIL(FM_E_UNSUPPORTED, "the dialect %s %s", fm_dialect_names[dialect],
+                       fm_has_integers(dialect) ? "needs profile gl3"
+                                                : "cannot express #version 130");
+    kernel->dialect = dialect;
+    kernel->source.generation++;
+    return FM_OK;
+}
+
+int fm_kernel_parameter_count(const fm_kernel *kernel)
+{
+    return kernel ? kernel->source.input_count + kernel->source.output_count +
+                        kernel->source.uniform_count
+                  : 0;
+}
+
+fm_status fm_kernel_get_parameter(const fm_kernel *kernel, int index,
+                                  fm_kernel_parameter *parameter)
+{
+    if (index < 0 || index >= fm_kernel_parameter_count(kernel))
+        return FM_FAIL(FM_E_ARGUMENT, "the kernel has no parameter number %d", index);
+    const fm_source *source = &kernel->source;
+    fm_kernel_parameter ours = { sizeof ours };
+    if (index < source->input_count) {
+        const fm_source_input *input = &source->inputs[index];
+        ours = (fm_kernel_parameter){ sizeof ours, FM_PARAMETER_INPUT, input->name, input->edge,
+                                      input->fed_by < 0 ? NULL : source->outputs[input->fed_by] };
+    } else if ((index -= source->input_count) < source->output_count) {
+        ours = (fm_kernel_parameter){ sizeof ours, FM_PARAMETER_OUTPUT, source->outputs[index] };
+    } else {
+        const fm_source_uniform *u = &source->uniforms[index - source->output_count];
+        ours = (fm_kernel_parameter){ sizeof ours,
+                                      FM_PARAMETER_UNIFORM,
+                                      u->name,
+                                      .type = u->type,
+                                      u->is_array,
+                                      u->numbers ? u->count : u->each * u->length,
+                                      u->numbers ? u->numbers : u->defaults };
+    }
+    return fm_write_info(parameter, &ours);
 }

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "array/kernel/run.h"
+#include "array/kernel/kernel.h"
 #include "array/primitives/primitives.h"
 #include "base/glsl.h"
 
@@ -80,11 +80,12 @@ fm_status fm_blur_array(const fm_array *image, fm_array *blurred, double sigma)
 
 fm_status fm_blur_compile(fm_device *device)
 {
-    const fm_operand_form forms[] = { { FM_FLOAT32, 2, { 600, 800 } }, { FM_FLOAT32, 1, { 41 } } };
+    const fm_form image = fm_form_of(device, FM_FLOAT32, 2, (size_t[3]){ 600, 800 });
+    const fm_form weights = fm_form_of(device, FM_FLOAT32, 1, (size_t[3]){ 41 });
     fm_kernel *kernel;
-    fm_kernel_plan *plan;
     FM_TRY(make_kernel(device, 2, 0, &kernel));
-    fm_status status = fm_kernel_find_plan(kernel, forms, forms, &plan);
+    fm_status status =
+        fm_kernel_compile_only(kernel, &(fm_launch){ { image, weights }, { image }, .fold = 41 });
     fm_kernel_free(&kernel);
     return status;
 }

@@ -33,6 +33,7 @@ static fm_status reduce(const fm_array *array, fm_reduction reduction, fm_reduce
         return FM_FAIL(FM_E_ARGUMENT, "an empty array has no least or greatest element");
     FM_TRY(reduction == FM_REDUCE_SUM ? fm_array_check_sum_range(array) : check_comparable(array));
     FM_TRY(fm_check_variant(device, &fm_reduce_job, 0));
+    FM_TRY(fm_array_flatten(array));
     return fm_reduce_array(array, reduction, result);
 }
 
@@ -47,7 +48,8 @@ static fm_status scan(const fm_array *array, fm_array *sums)
     FM_TRY(check_pair("fm_scan", array, sums));
     FM_TRY(fm_array_check_sum_range(array));
     FM_TRY(fm_check_variant(array->device, &fm_scan_job, 0));
-    fm_array_mark_computed(sums);
+    FM_TRY(fm_array_flatten(array));
+    FM_TRY(fm_array_prepare_target(sums, 1));
     return fm_scan_array(array, sums);
 }
 
@@ -64,7 +66,8 @@ static fm_status sort(const fm_array *array, fm_array *sorted)
         return FM_FAIL(FM_E_ARGUMENT, "fm_sort needs arrays with one axis");
     FM_TRY(check_comparable(array));
     FM_TRY(fm_check_variant(array->device, &fm_sort_job, 0));
-    fm_array_mark_computed(sorted);
+    FM_TRY(fm_array_flatten(array));
+    FM_TRY(fm_array_prepare_target(sorted, 1));
     return array->layout.count ? fm_sort_array(array, sorted) : FM_OK;
 }
 

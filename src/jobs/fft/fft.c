@@ -20,7 +20,7 @@ static fm_status run_plan(fm_device *device, const transform *t, fm_fft_plan *pl
                                             .second = t->in[1] ? &t->in[1]->grid : NULL }));
     FM_TRY(fm_fft_run(device, plan, t->inverse));
     for (int part = 0; part < 2; part++) {
-        fm_array_mark_computed(t->out[part]);
+        FM_TRY(fm_array_prepare_target(t->out[part], 1));
         FM_TRY(fm_grid_copy(
             device, &(fm_copy){ FM_COPY_CHANNELS, &plan->numbers, &t->out[part]->grid,
                                 .first_channel = part, .channel_count = 1,
@@ -114,6 +114,8 @@ static fm_status fft(const transform *t, fm_fft_direction direction)
     FM_TRY(fm_array_check_sum_range(arrays[0]));
     FM_TRY(fm_array_check_sum_range(arrays[1]));
     FM_TRY(fm_check_variant(device, &fm_fft_job, 0));
+    FM_TRY(fm_array_flatten(arrays[0]));
+    FM_TRY(fm_array_flatten(arrays[1]));
     return run(t);
 }
 

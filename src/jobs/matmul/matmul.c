@@ -170,6 +170,8 @@ static fm_status matmul(fm_device *device, const fm_array *a, const fm_array *b,
         return FM_FAIL(FM_E_FEEDBACK, "fm_matmul: c is also an input");
     if (c->layout.count == 0 || a->layout.count == 0)
         return fm_array_clear(c);
+    FM_TRY(fm_array_flatten(a));
+    FM_TRY(fm_array_flatten(b));
 
     fm_gemm gemm = { .rows = c->shape[0],
                      .columns = c->shape[1],
@@ -186,7 +188,7 @@ static fm_status matmul(fm_device *device, const fm_array *a, const fm_array *b,
         FM_TRY(fm_array_find_largest(b, &largest_b));
         FM_TRY(check_product_range(device, gemm.terms, largest_a, largest_b, &largest));
     }
-    fm_array_mark_computed(c);
+    FM_TRY(fm_array_prepare_target(c, 1));
     c->largest = largest;
     return multiply(device, &gemm);
 }

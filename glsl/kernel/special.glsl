@@ -1,0 +1,54 @@
+// NaN and infinity. A driver may assume that there are none, and turn x - x into 0, or !(a < b) into
+// a >= b. It cannot see through a 1, a 0 and a `true` that arrive at run time.
+//
+// The files of glsl/kernel are a library. A kernel's shader gets the paragraphs that it needs.
+
+#ifndef FM_EXTENDED
+uniform float fm_one, fm_nought;
+#endif
+
+#if FM_INFINITIES
+uniform float fm_infinity;
+#else
+const float fm_infinity = 1e18;
+#endif
+
+#if FM_INFINITIES
+uniform bool fm_true;
+bool fm_holds(bool comparison) { return comparison == fm_true; }
+#else
+bool fm_holds(bool comparison) { return comparison; }
+#endif
+
+bool fm_less(float a, float b) { return fm_holds(a < b * fm_one); }
+
+bool fm_at_most(float a, float b) { return fm_holds(a <= b * fm_one); }
+
+bool fm_equal(float a, float b) { return fm_holds(a == b * fm_one); }
+
+float fm_not_a_number() { return fm_infinity * fm_nought; }
+
+bool fm_is_nan(float x) { return !fm_holds(abs(x) <= fm_infinity); }
+
+bool fm_is_finite(float x) { return fm_holds(abs(x) < fm_infinity); }
+
+// Unlike GLSL's, these pass NaN on.
+float fm_least(float a, float b) { return fm_less(a, b) || fm_is_nan(a) ? a : b; }
+
+float fm_greatest(float a, float b) { return fm_less(b, a) || fm_is_nan(a) ? a : b; }
+
+// The usual result, except at an edge that only a chip with infinities has.
+float fm_except(float usual, bool is_edge, float at_edge) { return FM_INFINITIES == 1 && is_edge ? at_edge : usual; }
+
+// -0 is negative too.
+bool fm_has_minus(float x) { return fm_holds(x < 0.0) || (FM_INFINITIES == 1 && fm_holds(fm_one / x < 0.0)); }
+
+// The result of an odd function, from its result for the size of x.
+float fm_odd(float result, float x) { return fm_except(fm_has_minus(x) ? -result : result, fm_is_nan(x), x); }
+
+// Two parts of 12 bits, so that the product of any two such parts is exact.
+vec2 fm_parts(float x)
+{
+    float spread = 4097.0 * x + fm_nought, top = spread - (spread - x) * fm_one;
+    return vec2(top, x - top * fm_one);
+}
