@@ -5,8 +5,8 @@
 float fm_sqrt(float x)
 {
     float root = sqrt(x);
-    return fm_except(0.5 * (root + x / (root * fm_one)), !fm_holds(x > 0.0) || !fm_is_finite(x),
-                     fm_holds(x < 0.0) ? fm_not_a_number() : x);
+    return fm_except(0.5 * (root + x / (root * fm_one)), !fm_less(0.0, x) || !fm_is_finite(x),
+                     fm_less(x, 0.0) ? fm_not_a_number() : x);
 }
 
 float fm_inversesqrt(float x) { return 1.0 / fm_sqrt(x); }
@@ -45,7 +45,7 @@ float fm_expm1(float x)
     vec2 parts = fm_exp_parts(x);
     float scale = exp2(parts.y), less_one = (scale - 1.0) * fm_one;
     return fm_except(parts.y > 30.0 ? fm_scaled(1.0 + parts.x, parts.y) : scale * parts.x + less_one,
-                     !fm_holds(abs(x) > 0.0), x);
+                     !fm_less(0.0, abs(x)), x);
 }
 
 // log(1 + x) is 2 atanh(s). Its series is arranged so that x, which is exact, leads. For x from -0.3 to 0.42.
@@ -68,15 +68,15 @@ vec2 fm_log_parts(float x)
 
 float fm_log_at_edges(float usual, float x)
 {
-    float at_edge = fm_holds(x > 0.0) ? x : fm_holds(x == 0.0) ? -fm_infinity : fm_not_a_number();
-    return fm_except(usual, !fm_holds(x > 0.0) || !fm_is_finite(x), at_edge);
+    float at_edge = fm_less(0.0, x) ? x : fm_equal(x, 0.0) ? -fm_infinity : fm_not_a_number();
+    return fm_except(usual, !fm_less(0.0, x) || !fm_is_finite(x), at_edge);
 }
 
 float fm_log(float x) { return fm_log_at_edges(dot(fm_log_parts(x), vec2(1.0, 0.6931471806)), x); }
 
 float fm_log2(float x) { return fm_log_at_edges(dot(fm_log_parts(x), vec2(1.442695041, 1.0)), x); }
 
-float fm_log1p(float x) { return fm_holds(abs(x) < 0.29) ? fm_small_log1p(x) : fm_log(1.0 + x); }
+float fm_log1p(float x) { return fm_less(abs(x), 0.29) ? fm_small_log1p(x) : fm_log(1.0 + x); }
 
 // For a whole power up to 15, by squaring, so that 10^3 is just 1000.
 float fm_small_power(float x, float power)
@@ -92,12 +92,12 @@ float fm_pow(float x, float y)
     bool is_whole = fm_equal(floor(y), y), is_odd = is_whole && fm_less(floor(0.5 * y), 0.5 * y);
     float size = fm_exp2(y * fm_log2(abs(x)));
 #if FM_FLOAT32
-    size = is_whole && fm_holds(abs(y - 7.5) < 8.0) ? fm_small_power(abs(x), y) : size;
+    size = is_whole && fm_less(abs(y - 7.5), 8.0) ? fm_small_power(abs(x), y) : size;
 #else
     size = x == 0.0 && y > 0.0 ? 0.0 : size;
 #endif
-    size = fm_holds(y == 0.0) || fm_holds(abs(x) == 1.0) ? 1.0 : size;
-    return fm_except(is_odd && fm_has_minus(x) ? -size : size, !is_whole && fm_holds(x < 0.0) && fm_is_finite(x),
+    size = fm_equal(y, 0.0) || fm_equal(abs(x), 1.0) ? 1.0 : size;
+    return fm_except(is_odd && fm_has_minus(x) ? -size : size, !is_whole && fm_less(x, 0.0) && fm_is_finite(x),
                      fm_not_a_number());
 }
 
@@ -136,13 +136,13 @@ float fm_asinh(float x)
 float fm_acosh(float x)
 {
     float over = (x - 1.0) * fm_one, result = fm_log1p(x > 1e9 ? x : over + fm_sqrt(over * (2.0 + over)));
-    return fm_except(x > 1e9 ? result + 0.6931471806 : result, !fm_holds(x >= 1.0), fm_not_a_number());
+    return fm_except(x > 1e9 ? result + 0.6931471806 : result, !fm_at_most(1.0, x), fm_not_a_number());
 }
 
 float fm_atanh(float x)
 {
     float a = abs(x);
-    return fm_except(fm_odd(0.5 * fm_log1p(2.0 * a / (1.0 - a)), x), fm_holds(a > 1.0), fm_not_a_number());
+    return fm_except(fm_odd(0.5 * fm_log1p(2.0 * a / (1.0 - a)), x), fm_less(1.0, a), fm_not_a_number());
 }
 
 // Taylor's series below 1, and above it formula 7.1.26 of Abramowitz and Stegun.

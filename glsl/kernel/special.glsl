@@ -41,7 +41,7 @@ float fm_greatest(float a, float b) { return fm_less(b, a) || fm_is_nan(a) ? a :
 float fm_except(float usual, bool is_edge, float at_edge) { return FM_INFINITIES == 1 && is_edge ? at_edge : usual; }
 
 // -0 is negative too.
-bool fm_has_minus(float x) { return fm_holds(x < 0.0) || (FM_INFINITIES == 1 && fm_holds(fm_one / x < 0.0)); }
+bool fm_has_minus(float x) { return fm_less(x, 0.0) || (FM_INFINITIES == 1 && fm_less(fm_one / x, 0.0)); }
 
 // The result of an odd function, from its result for the size of x.
 float fm_odd(float result, float x) { return fm_except(fm_has_minus(x) ? -result : result, fm_is_nan(x), x); }

@@ -23,6 +23,15 @@ bool fm_product_overflows(float a, float b) { return abs(a * b) >= FM_EXACT; }
 // quotient clear of that edge, while `a` is well within the exact range.
 float fm_small_quotient(float a, float b) { return floor((a + 0.5) / b); }
 
+#if FM_INTEGERS
+// Each guess is a little short, and the second by no more than one.
+uint fm_quotient(uint a, uint b)
+{
+    float share = 0.999999 / float(b);
+    uint most = uint(float(a) * share), rest = a - most * b, more = uint(float(rest) * share);
+    return most + more + uint(rest - more * b >= b);
+}
+#else
 // The first guess is short, so that no product passes `a`. The second may be off by one.
 float fm_quotient(float a, float b)
 {
@@ -30,6 +39,7 @@ float fm_quotient(float a, float b)
     rest -= more * b;
     return most + more + float(rest >= b) - float(rest < 0.0);
 }
+#endif
 
 float fm_truncated(float x) { return sign(x) * floor(abs(x)); }
 
@@ -56,7 +66,7 @@ float fm_remainder(float x, float y)
 #endif
     float rest = fm_take_away(a, b);
     rest = scale * clamp(rest < 0.0 ? rest + b : rest >= b ? rest - b : rest, 0.0, b);
-    rest = fm_holds(abs(x) < abs(y)) ? abs(x) : rest;
+    rest = fm_less(abs(x), abs(y)) ? abs(x) : rest;
     rest = rest > 0.0 && (x < 0.0) != (y < 0.0) ? abs(y) - rest : rest;
-    return fm_except(y < 0.0 ? -rest : rest, !fm_is_finite(x) || !fm_holds(abs(y) > 0.0), fm_not_a_number());
+    return fm_except(y < 0.0 ? -rest : rest, !fm_is_finite(x) || !fm_less(0.0, abs(y)), fm_not_a_number());
 }

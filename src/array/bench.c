@@ -2,9 +2,12 @@
 #include <fragmill/fragmill.h>
 #include <jansson.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "array/array.h"
+#include "array/kernel/plan.h"
+#include "base/buffer.h"
 #include "compat/os.h"
 
 enum {
@@ -18,6 +21,7 @@ typedef struct trial {
     float *given, *got;
     fm_array *x, *y, *z; /* x and y both hold `given` */
     fm_kernel *kernel;
+    fm_bytes text;
     fm_reduced sum;
 
     fm_status (*call)(struct trial *t);
@@ -117,6 +121,72 @@ static fm_status stencil(trial *t)
     }
     return record(t, right, "stencil_gb_per_s", "5-point stencil, at 8 bytes an element",
                   8e-9 * (double)t->count / seconds, "GB/s");
+}
+
+static fm_status product(trial *t)
+{
+    double seconds;
+    size_t n = t->side;
+    FM_TRY(fm_kernel_new(t->setting->device, &t->kernel,
+                         FM_KERNEL(.source = "void kernel() { for (int k = 0; k < a_size.x; k++) "
+                                             "c += a(thread.y, k) * b(k, thread.x); }",
+                                   .name = "bench", .inputs = { { "a" }, { "b" } }, .outputs = { "c" })));
+    FM_TRY(time_call(t, call_kernel, 1, &seconds));
+    bool right = true;
+    for (size_t row = 0; row < n; row++) {
+        size_t column = (7 * row + 3) % n;
+        double expected = 0;
+        for (size_t k = 0; k < n; k++)
+            expected += (double)t->given[row * n + k] * (double)t->given[k * n + column];
+        right &= fabs((double)t->got[row * n + column] - expected) < ldexp((double)n, 2 - t->setting->device->caps.mantissa_bits);
+    }
+    char label[64];
+    snprintf(label, sizeof label, "product as a plain loop, n = %zu", n);
+    return record(t, right, "product_gflops", label, 2e-9 * (double)(n * n * n) / seconds, "GFLOP/s");
+}
+
+/* Of the usual things: reads, calls, branches, ints and short loops. */
+static fm_status write_hundred_lines(fm_bytes *text)
+{
+    static const char start[] = "float ease(float t) { return t * t * (3.0 - 2.0 * t); }\nvoid kernel() {\n";
+    FM_TRY(fm_bytes_add(text, start, sizeof start - 1));
+    for (int i = 0; i < 14; i++) {
+        fm_message lines = { "" };
+        fm_message_add(&lines,
+                       "{   vec2 slope = vec2(x_near(0, %d) - x(), x_near(%d, 0) - x());\n"
+                       "    float size = length(slope) + 0.%d;\n"
+                       "    int band = (thread.x + %d) / 8 %% 3;\n"
+                       "    if (band == 1 && size > z)\n"
+                       "        z += ease(clamp(size, 0.0, 1.0)) * sin(slope.x);\n"
+                       "    for (int k = 0; k < 3; k++)\n"
+                       "        z = 0.5 * z + y() * float(k); }\n",
+                       i, -i, i, i);
+        FM_TRY(fm_bytes_add(text, lines.text, strlen(lines.text)));
+    }
+    return fm_bytes_add(text, "}\n", 2);
+}
+
+/* All that we do from the text to the GLSL. The driver then compiles that. */
+static fm_status call_compiler(trial *t)
+{
+    fm_device *device = t->setting->device;
+    const fm_form form = fm_form_of(device, FM_FLOAT32, 2, t->x->shape);
+    const fm_launch launch = { { form, form }, { form }, .max_iterations = FM_USUAL_MAX_ITERATIONS, .watched = -1 };
+    fm_schedule schedule = { 0 };
+    fm_kernel_destroy(&t->kernel);
+    FM_TRY(make_kernel(t, t->text.text));
+    const fm_target target = fm_kernel_target(t->kernel);
+    fm_status status = fm_compile(&t->kernel->source, &target, &launch, fm_first_strategy(device), false, &schedule);
+    fm_schedule_free(&schedule);
+    return status;
+}
+
+static fm_status compiler(trial *t)
+{
+    double seconds;
+    FM_TRY(write_hundred_lines(&t->text));
+    FM_TRY(time_call(t, call_compiler, USUAL_CALLS, &seconds));
+    return record(t, true, "compile_ms", "compiling 100 lines, less the driver's share", seconds * 1e3, "ms");
 }
 
 static double host_sum(const trial *t)
@@ -232,7 +302,7 @@ static fm_status measure(const fm_bench *setting, json_t *results, size_t side, 
     status = status == FM_E_NO_FIT ? FM_OK : status;
     fm_kernel_destroy(&t.kernel);
     fm_array_destroy(&t.x), fm_array_destroy(&t.y), fm_array_destroy(&t.z);
-    free(t.given), free(t.got);
+    free(t.given), free(t.got), free(t.text.text);
     return status;
 }
 
@@ -253,6 +323,8 @@ fm_status fm_bench_kernels(const fm_bench *setting, json_t *results)
     size_t side = announce(setting, results, "run");
     FM_TRY(measure(setting, results, side, 1, saxpy));
     FM_TRY(measure(setting, results, side, 2, stencil));
+    FM_TRY(measure(setting, results, FM_MAX(2, side / (setting->device->software ? 4 : 2)), 2, product));
+    FM_TRY(measure(setting, results, 32, 2, compiler));
     return measure(setting, results, 32, 1, small_kernel);
 }
 

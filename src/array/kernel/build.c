@@ -44,7 +44,9 @@ fm_target fm_kernel_target(const fm_kernel *kernel)
                              : FM_MIN(caps.draw_buffers, FM_MAX_TARGETS),
                          caps.texture_units,
                          .mixes_targets = device->caps.glsl >= 130,
-                         .trusted = device->trusted_functions };
+                         /* llvmpipe takes longer to check an index than to scale a coordinate. */
+        .fetches_by_index = fm_has_integers(kernel->dialect) && !device->software,
+        .trusted = device->trusted_functions };
     describe_loops(device, &target);
     if (caps.mantissa_bits < 24 || !caps.infinities)
         target.trusted = (1U << FM_EXPONENTIAL_FUNCTIONS) - 1;

@@ -20,6 +20,11 @@ fm_form fm_form_of(const fm_device *device, fm_type type, int ndim, const size_t
     };
 }
 
+fm_strategy fm_first_strategy(const fm_device *device)
+{
+    return (fm_strategy){ .lanes = 1, device->caps.operations, TURNS_PER_PASS, .expects_short_loops = true };
+}
+
 static bool same_shape(const fm_form *one, const fm_form *other)
 {
     return one->ndim == other->ndim && memcmp(one->shape, other->shape, sizeof one->shape) == 0;
@@ -171,12 +176,8 @@ fm_status fm_kernel_find_plan(fm_kernel *kernel, const fm_launch *launch, int64_
         plans[at] = plans[at - 1];
     plans[0] = plan;
 
-    if (!is_for_shapes(kernel, plan, launch)) {
-        const fm_strategy first = {
-            .lanes = 1, kernel->device->caps.operations, TURNS_PER_PASS, .expects_short_loops = true
-        };
-        return replace_first(kernel, launch, NULL, first, steps);
-    }
+    if (!is_for_shapes(kernel, plan, launch))
+        return replace_first(kernel, launch, NULL, fm_first_strategy(kernel->device), steps);
     if (plan->generation == kernel->source.generation &&
         plan->launch.last_step >= launch->last_step &&
         plan->launch.max_iterations == launch->max_iterations &&

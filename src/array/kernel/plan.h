@@ -37,6 +37,7 @@ typedef struct fm_kernel_plan {
 
 /* plan.c: finds or makes it. The kernel keeps it, as its first. */
 fm_status fm_kernel_find_plan(fm_kernel *kernel, const fm_launch *launch, int64_t steps);
+fm_strategy fm_first_strategy(const fm_device *device);
 /* Replaces the first. */
 fm_status fm_kernel_replan(fm_kernel *kernel, fm_strategy strategy);
 

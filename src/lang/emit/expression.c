@@ -97,12 +97,12 @@ static const char *of_quotient(const fm_printer *p, const fm_node *node)
         return fm_is_constant(b) && fm_is_power_of_two(b->number) ? "floor(@0 / @1)"
                : is_small                                         ? "fm_small_quotient($0, $1)"
                                                                   : "fm_quotient($0, $1)";
-    if (node->kind == FM_UNSIGNED)
-        return "@0 / @1";
+    if (fm_is_constant(b))
+        return node->kind == FM_UNSIGNED ? "@0 / @1" : "int(uint($0) / uint($1))";
     /* Chips have no instruction for dividing ints, and floats are quicker. */
-    return is_small && !fm_is_constant(b) && b->range.low >= 0
-               ? "int(fm_small_quotient(float($0), float($1)))"
-               : "int(uint($0) / uint($1))";
+    return node->kind == FM_UNSIGNED       ? "fm_quotient($0, $1)"
+           : is_small && b->range.low >= 0 ? "int(fm_small_quotient(float($0), float($1)))"
+                                           : "int(fm_quotient(uint($0), uint($1)))";
 }
 
 static const char *of_conversion(const fm_printer *p, const fm_node *node)
@@ -164,6 +164,9 @@ static const char *pattern_of(const fm_printer *p, const fm_node *node)
         return node->detail == FM_OP_ADD        ? "fm_sum_overflows($0, $1)"
                : node->detail == FM_OP_SUBTRACT ? "fm_difference_overflows($0, $1)"
                                                 : "fm_product_overflows($0, $1)";
+    if (op == FM_OP_ADD && node->kind == FM_SIGNED && fm_is_constant(node->in[1]) &&
+        fm_lies_within(node->in[1], -INT32_MAX, -1))
+        return "@0 - #1";
     if (node->kind == FM_BOOLEAN && op <= FM_OP_XOR)
         return op == FM_OP_NOT   ? "!@0"
                : op == FM_OP_AND ? "@0 && @1"
@@ -205,14 +208,16 @@ static void print_beside(fm_printer *p, const fm_node *operand, char before, cha
 void fm_print_pattern(fm_printer *p, const char *pattern, const fm_node *node)
 {
     for (const char *at = pattern; *at;) {
-        size_t plain = strcspn(at, "$@");
+        size_t plain = strcspn(at, "$@#");
         fm_text_add(p->unit, &p->code, at, plain);
         at += plain;
         if (!*at)
             return;
         const fm_node *operand = fm_operand(node, at[1] - '0');
         char before = at == pattern ? '\0' : at == pattern + 1 ? '!' : at[-2];
-        if (*at == '$')
+        if (*at == '#')
+            print_constant(p, &(fm_node){ .kind = operand->kind, .number = -operand->number });
+        else if (*at == '$')
             fm_print_value(p, operand);
         else
             print_beside(p, operand, before, at[2] == ' ' ? at[3] : '\0');
@@ -225,14 +230,15 @@ static void print_fetch(fm_printer *p, const fm_node *node)
     const char *sampler =
         fm_sampler_name(p, *(const fm_texture_use *)node->about, node->kind != FM_REAL);
     bool is_packed = !p->target->has_float_textures;
-    PRINT("%s%s(%s, ", is_packed ? "fm_unpack(" : "", p->has_integers ? "texelFetch" : "texture2D",
-          sampler);
-    if (p->has_integers)
+    PRINT("%s", is_packed ? "fm_unpack(" : "");
+    if (p->target->fetches_by_index) {
+        PRINT("texelFetch(%s, ", sampler);
         fm_print_pattern(p, node->in[0] ? "ivec2($0, $1), 0" : "fm_texel, 0", node);
-    else
-        fm_print_pattern(p, node->in[0] ? "(vec2($0, $1) + 0.5)" : "fm_pixel_centre", node);
-    if (!p->has_integers)
-        PRINT(" * %s_texel", sampler);
+    } else {
+        PRINT("%s(%s, ", p->has_integers ? "textureLod" : "texture2D", sampler);
+        fm_print_pattern(p, node->in[0] ? "(vec2($0, $1) + 0.5)" : p->has_integers ? "gl_FragCoord.xy" : "fm_pixel_centre", node);
+        PRINT(" * %s_texel%s", sampler, p->has_integers ? ", 0.0" : "");
+    }
     PRINT(")%s", is_packed ? ")" : node->width ? "" : ".x");
 }
 

@@ -38,7 +38,7 @@ const char *fm_sampler_name(fm_printer *p, fm_texture_use use, bool holds_words)
     fm_append(p->unit, &p->reads, added);
     fm_text_print(p->unit, &p->declarations, "uniform %ssampler2D %s;\n", holds_words ? "u" : "",
                   added->sampler);
-    if (!p->has_integers)
+    if (!p->target->fetches_by_index)
         fm_text_print(p->unit, &p->declarations, "uniform vec2 %s_texel;\n", added->sampler);
     return added->sampler;
 }

@@ -22,7 +22,7 @@ const char *fm_sampler_name(fm_printer *p, fm_texture_use use, bool holds_words)
 const char *fm_uniform_name(fm_printer *p, const fm_node *node);
 
 /* expression.c. In a pattern, $0 to $3 stand for the node's operands, and @0 to @3 for the same
- * in any parentheses that they need beside an operator. */
+ * in any parentheses that they need beside an operator. #1 is the opposite of a constant. */
 void fm_print_pattern(fm_printer *p, const char *pattern, const fm_node *node);
 void fm_print_value(fm_printer *p, const fm_node *node);
 void fm_print_index(fm_printer *p, const fm_node *index, int length);

@@ -16,9 +16,7 @@ void fm_note_fault(fm_expansion *x, int lane, fm_node *wrong, const fm_fault *fa
     if (fm_lies_within(wrong, false, false))
         return;
     fm_node *is_first = fm_and(g, wrong, fm_not(g, own->has_faulted));
-    own->has_faulted = fm_or(g, own->has_faulted, wrong);
-    if (!fm_is_leaf(own->has_faulted))
-        own->has_faulted->name = "has_faulted";
+    own->has_faulted = fm_give_name(fm_or(g, own->has_faulted, wrong), "has_faulted");
     if (!x->unit->strategy.diagnoses)
         return;
 
@@ -129,8 +127,8 @@ void fm_expand_nodes(fm_expansion *x, const fm_node *before, const fm_node *last
         }
         for (int lane = 0; lane < x->lane_count && node->op != FM_OP_TURN; lane++) {
             fm_node *copy = x->copies[node->index][lane] = expand_node(x, node, lane);
-            if (copy && !copy->name && !fm_is_leaf(copy))
-                copy->name = node->name;
+            if (copy)
+                fm_give_name(copy, node->name);
         }
     }
     fm_ascend(x->unit);

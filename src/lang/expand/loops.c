@@ -1,5 +1,7 @@
 /* A loop is written out, or runs within the shader, or is spread over passes. One of the last kind
  * has one of the others inside it, for the iterations of each pass. */
+#include <string.h>
+
 #include "lang/expand/expansion.h"
 
 enum {
@@ -44,8 +46,44 @@ static fm_node *any_wants_turn(const loop *p, fm_node *turn)
     return any;
 }
 
-/* One iteration, which leaves alone each lane that has no part in it. */
-static void expand_turn(loop *p, fm_node *turn, fm_node *is_due)
+/* What a carried value becomes if the loop goes on: after `if (found) break; i++;` it is i + 1. */
+static const fm_node *next_if_running(const loop *p, const fm_node *carried)
+{
+    const fm_node *next = carried->in[1], *goes_on = p->is_running->in[1];
+    if (next->op == FM_OP_SELECT && next->in[0] == goes_on)
+        return next->in[1];
+    bool is_opposite = next->op == FM_OP_SELECT && goes_on->op == FM_OP_NOT && next->in[0] == goes_on->in[0];
+    return is_opposite ? next->in[2] : next;
+}
+
+/* A carried value, over iterations that are written side by side. A lane that has left the loop
+ * never comes back, so only its result needs a selection. */
+typedef struct progress {
+    fm_node *results[FM_MOST_LANES], *next;
+} progress;
+
+static progress *progress_of(const loop *p, progress *all, const fm_node *carried)
+{
+    return &all[carried->index - p->source->head->index];
+}
+
+static void advance(loop *p, progress *all, int lane, fm_node *takes_part)
+{
+    const fm_node *end = p->source->test;
+    for (const fm_node *carried = p->is_running; carried != end; carried = carried->next) {
+        progress *own = progress_of(p, all, carried);
+        own->next = copies_of(p, carried)[lane];
+        if (!changes(p, carried))
+            continue;
+        fm_node *next = fm_copy_of(p->x, carried->in[1], lane), **result = &own->results[lane];
+        *result = carried->length ? next : fm_select(p->g, takes_part, next, *result);
+        own->next = carried == p->is_running ? fm_and(p->g, takes_part, next) : fm_copy_of(p->x, next_if_running(p, carried), lane);
+    }
+    for (const fm_node *carried = p->is_running; carried != end; carried = carried->next)
+        copies_of(p, carried)[lane] = progress_of(p, all, carried)->next;
+}
+
+static void expand_turn(loop *p, progress *all, fm_node *turn, fm_node *is_due)
 {
     fm_expansion *x = p->x;
     const fm_node *test = p->source->test;
@@ -58,20 +96,27 @@ static void expand_turn(loop *p, fm_node *turn, fm_node *is_due)
             copies_of(p, test->next)[lane] = turn;
     }
     fm_expand_nodes(x, test, p->source->last);
-
     for (int lane = 0; lane < x->lane_count; lane++) {
-        fm_list nexts = { 0 };
-        for (const fm_node *carried = p->is_running; carried != test; carried = carried->next)
-            fm_append(x->unit, &nexts,
-                      fm_copy_of(x, changes(p, carried) ? carried->in[1] : carried, lane));
-        void **next = nexts.items;
-        for (const fm_node *carried = p->is_running; carried != test;
-             carried = carried->next, next++) {
-            fm_node **own = &copies_of(p, carried)[lane];
-            *own = carried->length ? *next : fm_select(p->g, takes_part[lane], *next, *own);
-        }
+        advance(p, all, lane, takes_part[lane]);
         x->lanes[lane].mask = masks[lane];
     }
+}
+
+/* Up to `most` iterations side by side. They count from `done` to `count`, after `first` others. */
+static void write_out(loop *p, fm_node *first, fm_node *done, fm_node *count, double most)
+{
+    const fm_node *end = p->source->test;
+    progress *all = FM_NEW(p->x->unit, all, end->index - p->source->head->index);
+    for (const fm_node *carried = p->is_running; carried != end; carried = carried->next)
+        memcpy(progress_of(p, all, carried)->results, copies_of(p, carried), sizeof all->results);
+    for (int i = 0; i < most; i++) {
+        fm_node *local = fm_add(p->g, done, fm_int(p->g, i)), *turn = fm_add(p->g, first, local);
+        if (fm_equals(any_wants_turn(p, turn), false))
+            break;
+        expand_turn(p, all, turn, fm_less(p->g, local, count));
+    }
+    for (const fm_node *carried = p->is_running; carried != end; carried = carried->next)
+        memcpy(copies_of(p, carried), progress_of(p, all, carried)->results, sizeof all->results);
 }
 
 typedef struct carrier {
@@ -159,12 +204,10 @@ static void loop_in_shader(loop *p, fm_node *first, fm_node *count, double most)
     if (x->turns_made)
         goes_on = fm_and(g, goes_on, fm_less(g, x->turns_made, fm_int(g, all_loops)));
     fm_continue_while(g, goes_on);
+    done = fm_multiply(g, round, fm_int(g, each)); /* asking again narrows its range */
     if (x->turns_made)
         x->turns_made = fm_add(g, x->turns_made, fm_int(g, 1));
-    for (int i = 0; i < each; i++) {
-        fm_node *local = fm_add(g, done, fm_int(g, i));
-        expand_turn(p, fm_add(g, first, local), fm_less(g, local, count));
-    }
+    write_out(p, first, done, count, each);
     round = fm_add(g, round, fm_int(g, 1));
     close_loop(p, &c);
 
@@ -177,16 +220,6 @@ static void loop_in_shader(loop *p, fm_node *first, fm_node *count, double most)
         x->turns_made = NULL;
 }
 
-static void write_out(loop *p, fm_node *first, fm_node *count, double most)
-{
-    for (int i = 0; i < most; i++) {
-        fm_node *local = fm_int(p->g, i), *turn = fm_add(p->g, first, local);
-        if (fm_equals(any_wants_turn(p, turn), false))
-            return;
-        expand_turn(p, turn, fm_less(p->g, local, count));
-    }
-}
-
 /* A loop that does not count needs one more turn, to find that it has ended. */
 static void within_one_pass(loop *p, double limit, bool is_written_out)
 {
@@ -197,7 +230,10 @@ static void within_one_pass(loop *p, double limit, bool is_written_out)
             ? p->lengths[0]
             : fm_int(g, p->lengths[0] && p->lengths[0]->follows_launch && !is_written_out ? allowed
                                                                                           : most);
-    (is_written_out ? write_out : loop_in_shader)(p, fm_int(g, 0), count, most);
+    if (is_written_out)
+        write_out(p, fm_int(g, 0), fm_int(g, 0), count, most);
+    else
+        loop_in_shader(p, fm_int(g, 0), count, most);
     if (p->longest > allowed)
         fault_if_unfinished(p, FM_LOOP_TOO_LONG, limit, count, fm_truth(g, true));
 }
@@ -292,7 +328,7 @@ static void across_passes(loop *p)
     if (fits_in_a_shader(p))
         loop_in_shader(p, first, count, each);
     else
-        write_out(p, first, count, each);
+        write_out(p, first, fm_int(g, 0), count, each);
     for (int i = 0; i < sums.count; i++)
         add_block(g, sums.items[i]);
     if (!region->may_end_early && x->lanes[0].has_faulted == had_faulted)

@@ -75,6 +75,8 @@ static void find_thread(const array *a, fm_lane *lane, fm_node *column, fm_node 
                                              : fm_select(g, is_split, run, zero);
         lane->places[axis] = (fm_position){ high, low };
         lane->thread[axis] = fm_add(g, fm_multiply(g, high, run_of(a, axis)), low);
+        fm_give_name(lane->thread[axis],
+                     (const char *[]){ "thread_x", "thread_y", "thread_z" }[axis]);
     }
     fm_node *is_past_the_end =
         fm_and(g, fm_equal(g, run, fm_subtract(g, runs, fm_int(g, 1))),

@@ -182,6 +182,14 @@ static inline bool fm_is_leaf(const fm_node *node)
     return node->op <= FM_OP_PIXEL;
 }
 
+/* Unless it has one. */
+static inline fm_node *fm_give_name(fm_node *node, const char *name)
+{
+    if (!node->name && !fm_is_leaf(node))
+        node->name = name;
+    return node;
+}
+
 static inline bool fm_is_finite(const fm_node *node)
 {
     return isfinite(node->range.low) && isfinite(node->range.high);

@@ -56,9 +56,7 @@ void fm_set(fm_lowering *l, fm_cell *cell, fm_node *value)
         fm_append(l->unit, &l->changes, noted);
         cell->saved_for = l->branch;
     }
-    cell->value = value;
-    if (!value->name && !fm_is_leaf(value))
-        value->name = cell->name;
+    cell->value = fm_give_name(value, cell->name);
 }
 
 bool fm_begin_branch(fm_lowering *l, fm_branch *branch, fm_node *condition)

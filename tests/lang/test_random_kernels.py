@@ -1,0 +1,92 @@
+"""Random kernels on each profile, width and dialect against NumPy, faults included."""
+import re
+
+import numpy as np
+import pytest
+
+from lang.generator import Generator
+from lang.meaning import PADS, Fault, Thread, Unsure
+
+EXACT = {"gl3": 2**31, "gl2": 2**24, "sm2": 2**17, "rgba8": 2**24}
+# The profile, more options, and FRAGMILL_LIMITS.
+WAYS = [
+    ("gl3", "", ""), ("gl3", "--variant 2x2", ""), ("gl3", "--variant 1x1", "operations=60"),
+    ("gl2", "", ""), ("gl2", "--variant 2x2", "max_texture=32"), ("gl2", "", "loop_limit=8"),
+    ("sm2", "", ""), ("sm2", "--variant 2x2", ""), ("sm2", "--variant 1x1", "operations=200"),
+    ("rgba8", "", ""), ("gl2", "--dialect es100", ""),
+    ("gl3", "--dialect es300 --variant 2x2", "draw_buffers=1"), ("gl3", "--dialect 330", "")]
+SHAPES = [(13,), (4, 6), (5, 3), (2, 3, 4), (37,), (3, 2, 3), (1, 9), (35, 1)]
+UNIFORMS = dict(scale=np.float64(0.5), table=np.float64([2, -1.25, 0]), length=3)
+
+
+def run_in_numpy(generator, inputs, edges, exact_range):
+    """Each thread, with its fault or else None; or Unsure."""
+    code = compile("\n".join([*generator.python, "kernel()"]), "kernel", "exec")
+    for index, place in enumerate(np.ndindex(inputs["a"].shape)):
+        thread = Thread(place, inputs, edges, generator.has_bits, exact_range)
+        try:
+            with np.errstate(all="ignore"):
+                exec(code, dict(UNIFORMS, np=np, t=thread, thread_index=index,
+                                width=inputs["a"].shape[-1]))
+            yield thread, None
+        except (Fault, Unsure) as trouble:
+            yield thread, trouble
+
+
+def check_fault(message, threads, is_in_order):
+    line, index = map(int, re.search(r"k.glsl:(\d+):\d+: thread (\d+)", message).groups())
+    thread, trouble = threads[index]
+    if thread.left_exact_range and "exact only up to" in message or isinstance(trouble, Unsure):
+        return
+    assert trouble and line == trouble.args[0] and trouble.args[1] in message, trouble
+    assert not (is_in_order and any(isinstance(other, Fault) for _, other in threads[:index]))
+
+
+def try_kernel(fragmill, seed):
+    """Says what came of it, and how many of its threads NumPy was sure of."""
+    random = np.random.default_rng(seed)
+    profile, options, limits = WAYS[seed % len(WAYS)]
+    shape = SHAPES[random.integers(len(SHAPES))]
+    generator = Generator(seed, len(shape), profile == "gl3" and random.random() < 0.4)
+    inputs = {name: np.float32(random.integers(-16, 17, size) / 4)
+              for name, size in (("a", shape), ("b", 5))}
+    if random.random() < 0.4:
+        inputs["a"].flat[random.integers(inputs["a"].size, size=3)] = np.nan, np.inf, -np.inf
+    edges = dict(a=random.choice(["error", *PADS, *PADS, *PADS]), b="error")
+    threads = list(run_in_numpy(generator, inputs, edges, EXACT[profile]))
+
+    (fragmill.folder / "k.glsl").write_text("\n".join(generator.glsl))
+    for name, array in inputs.items():
+        np.save(fragmill.folder / f"{name}.npy", array)
+    command = (f"run k.glsl --in a=a.npy --in b=b.npy --edge a={edges['a']} --out z=z.npy "
+               f"--out n=n.npy --set scale=0.5 --set table=2,-1.25,0 --set length=3 --quiet "
+               f"--type z=float32 --type n=float32 --profile {profile} {options}")
+    result = fragmill(*command.split(), env={"FRAGMILL_LIMITS": limits}, status=None)
+    print(f"seed {seed}: FRAGMILL_LIMITS={limits} fragmill {command}\n{result.stderr}")
+    assert result.returncode in (0, 1)
+    if result.returncode:
+        check_fault(result.stderr, threads, not generator.has_loops)
+        return "fault", 0
+    got = np.stack([np.load(fragmill.folder / f"{name}.npy").ravel() for name in "zn"], 1)
+    for index, (thread, trouble) in enumerate(threads):
+        assert not isinstance(trouble, Fault), (index, trouble)
+        assert trouble or np.array_equal(got[index], [thread.z, thread.n], equal_nan=True), (
+            index, got[index], thread.z, thread.n)
+    return "ran", np.mean([trouble is None for _, trouble in threads])
+
+
+@pytest.mark.parametrize("seed", range(4 * len(WAYS)))
+def test_a_random_kernel(fragmill, seed):
+    try_kernel(fragmill, seed)
+
+
+@pytest.mark.full_size
+@pytest.mark.parametrize("first", range(0, 10000, 100))
+def test_a_hundred_random_kernels(fragmill, first):
+    if first % 1000:  # nine in ten spare LLVM's optimiser, which takes most of the time
+        fragmill.env.update(GALLIVM_PERF="nopt", LP_NUM_THREADS="0")
+    fragmill.env["MESA_SHADER_CACHE_DISABLE"] = "true"
+    outcomes = [try_kernel(fragmill, seed) for seed in range(first, first + 100)]
+    sure = [share for outcome, share in outcomes if outcome == "ran"]
+    print("STATS", len(sure), np.mean(sure))
+    assert 40 <= len(sure) <= 95 and np.mean(sure) > 0.7
