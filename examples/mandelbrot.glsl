@@ -1,18 +1,21 @@
-// How many turns each point takes to escape from the Mandelbrot set. Only outputs last from one turn
-// of a fold to the next, so re and im are outputs too, which we do not save.
+// How many iterations each point takes to escape from the Mandelbrot set. To zoom in, add
+// --set centre=-0.7436,0.1318 --set height=0.002 --set most=5000.
 //
-// fragmill run mandelbrot.glsl --shape 400,600 --fold 200 --out turns=turns.npy --out re --out im
+// fragmill run mandelbrot.glsl --shape 400,600 --out turns=turns.npy --out shade=mandelbrot.png
 
 uniform vec2 centre = vec2(-0.5, 0.0);
 uniform float height = 2.4;
+uniform int most = 200;
 
-void fold(int k)
+void kernel()
 {
     vec2 c = centre + (vec2(thread.xy) + 0.5 - 0.5 * vec2(threads.xy)) * (height / float(threads.y));
-    if (re * re + im * im <= 4.0) {
-        float next_re = re * re - im * im + c.x;
-        im = 2.0 * re * im + c.y;
-        re = next_re;
-        turns += 1.0;
+    vec2 z = vec2(0.0);
+    int count = 0;
+    while (count < most && dot(z, z) <= 4.0) {
+        z = vec2(z.x * z.x - z.y * z.y, 2.0 * z.x * z.y) + c;
+        count++;
     }
+    turns = count;
+    shade = count < most ? log(turns) / log(float(most)) : 0.0;
 }

@@ -130,7 +130,8 @@ static fm_status product(trial *t)
     FM_TRY(fm_kernel_new(t->setting->device, &t->kernel,
                          FM_KERNEL(.source = "void kernel() { for (int k = 0; k < a_size.x; k++) "
                                              "c += a(thread.y, k) * b(k, thread.x); }",
-                                   .name = "bench", .inputs = { { "a" }, { "b" } }, .outputs = { "c" })));
+                                   .name = "bench", .inputs = { { "a" }, { "b" } },
+                                   .outputs = { "c" })));
     FM_TRY(time_call(t, call_kernel, 1, &seconds));
     bool right = true;
     for (size_t row = 0; row < n; row++) {
@@ -138,17 +139,20 @@ static fm_status product(trial *t)
         double expected = 0;
         for (size_t k = 0; k < n; k++)
             expected += (double)t->given[row * n + k] * (double)t->given[k * n + column];
-        right &= fabs((double)t->got[row * n + column] - expected) < ldexp((double)n, 2 - t->setting->device->caps.mantissa_bits);
+        right &= fabs((double)t->got[row * n + column] - expected) <
+                 ldexp((double)n, 2 - t->setting->device->caps.mantissa_bits);
     }
     char label[64];
     snprintf(label, sizeof label, "product as a plain loop, n = %zu", n);
-    return record(t, right, "product_gflops", label, 2e-9 * (double)(n * n * n) / seconds, "GFLOP/s");
+    return record(t, right, "product_gflops", label, 2e-9 * (double)(n * n * n) / seconds,
+                  "GFLOP/s");
 }
 
 /* Of the usual things: reads, calls, branches, ints and short loops. */
 static fm_status write_hundred_lines(fm_bytes *text)
 {
-    static const char start[] = "float ease(float t) { return t * t * (3.0 - 2.0 * t); }\nvoid kernel() {\n";
+    static const char start[] =
+        "float ease(float t) { return t * t * (3.0 - 2.0 * t); }\nvoid kernel() {\n";
     FM_TRY(fm_bytes_add(text, start, sizeof start - 1));
     for (int i = 0; i < 14; i++) {
         fm_message lines = { "" };
@@ -171,12 +175,15 @@ static fm_status call_compiler(trial *t)
 {
     fm_device *device = t->setting->device;
     const fm_form form = fm_form_of(device, FM_FLOAT32, 2, t->x->shape);
-    const fm_launch launch = { { form, form }, { form }, .max_iterations = FM_USUAL_MAX_ITERATIONS, .watched = -1 };
+    const fm_launch launch = {
+        { form, form }, { form }, .max_iterations = FM_USUAL_MAX_ITERATIONS, .watched = -1
+    };
     fm_schedule schedule = { 0 };
     fm_kernel_destroy(&t->kernel);
     FM_TRY(make_kernel(t, t->text.text));
     const fm_target target = fm_kernel_target(t->kernel);
-    fm_status status = fm_compile(&t->kernel->source, &target, &launch, fm_first_strategy(device), false, &schedule);
+    fm_status status = fm_compile(&t->kernel->source, &target, &launch, fm_first_strategy(device),
+                                  false, &schedule);
     fm_schedule_free(&schedule);
     return status;
 }
@@ -186,7 +193,8 @@ static fm_status compiler(trial *t)
     double seconds;
     FM_TRY(write_hundred_lines(&t->text));
     FM_TRY(time_call(t, call_compiler, USUAL_CALLS, &seconds));
-    return record(t, true, "compile_ms", "compiling 100 lines, less the driver's share", seconds * 1e3, "ms");
+    return record(t, true, "compile_ms", "compiling 100 lines, less the driver's share",
+                  seconds * 1e3, "ms");
 }
 
 static double host_sum(const trial *t)
@@ -323,7 +331,8 @@ fm_status fm_bench_kernels(const fm_bench *setting, json_t *results)
     size_t side = announce(setting, results, "run");
     FM_TRY(measure(setting, results, side, 1, saxpy));
     FM_TRY(measure(setting, results, side, 2, stencil));
-    FM_TRY(measure(setting, results, FM_MAX(2, side / (setting->device->software ? 4 : 2)), 2, product));
+    FM_TRY(measure(setting, results, FM_MAX(2, side / (setting->device->software ? 4 : 2)), 2,
+                   product));
     FM_TRY(measure(setting, results, 32, 2, compiler));
     return measure(setting, results, 32, 1, small_kernel);
 }

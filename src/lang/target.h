@@ -17,11 +17,11 @@ typedef struct fm_target {
     int mantissa_bits, max_exponent;
     bool has_infinities, has_float_textures;
     int draw_buffers, texture_units;
-    bool mixes_targets; /* of different formats, in one draw */
-    int longest_loop;   /* iterations of one loop in a shader; 0 if there are no loops */
-    int all_loops;      /* those of all its loops together */
+    bool mixes_targets;    /* of different formats, in one draw */
+    int longest_loop;      /* iterations of one loop in a shader; 0 if there are no loops */
+    int all_loops;         /* those of all its loops together */
     bool fetches_by_index; /* with texelFetch */
-    unsigned trusted;   /* a bit for each of fm_functions that the driver gets right */
+    unsigned trusted;      /* a bit for each of fm_functions that the driver gets right */
 } fm_target;
 
 typedef struct fm_form {

@@ -27,10 +27,15 @@ static const char not_for_arrays[] =
 
 bool fm_is_among(const char *word, const char *list)
 {
-    size_t length = strlen(word);
-    for (; *list; list = strchr(list, ' ') + 1)
-        if (*list == *word && strncmp(list, word, length) == 0 && list[length] == ' ')
+    for (; *list; list++) {
+        const char *letter = word;
+        while (*letter == *list && *list != ' ')
+            letter++, list++;
+        if (!*letter && *list == ' ')
             return true;
+        while (*list != ' ')
+            list++;
+    }
     return false;
 }
 

@@ -1,7 +1,5 @@
 """Kernels that work, against NumPy."""
 import re
-import shlex
-import shutil
 
 import numpy as np
 import pytest
@@ -9,66 +7,11 @@ import pytest
 PROFILES = ["gl3", "gl2", "sm2", "rgba8"]
 profiles = pytest.mark.parametrize("profile", PROFILES)
 SMALL = {"FRAGMILL_LIMITS": "max_texture=64"}
-PADS = {"clamp": "edge", "wrap": "wrap", "zero": "constant"}
+PADS = {"clamp": "edge", "wrap": "wrap", "zero": "constant", "reflect": "symmetric"}
 
 
 def noise(*shape):
     return np.random.default_rng(shape).integers(-99, 99, shape).astype(np.float32)
-
-
-def example(fragmill, name, **inputs):
-    """Runs the command that the example's own comment gives."""
-    for file in f"{name}.glsl", "glider.csv":
-        shutil.copy(fragmill.root / "examples" / file, fragmill.folder)
-    for file, array in inputs.items():
-        np.save(fragmill.folder / file, array)
-    text = (fragmill.folder / f"{name}.glsl").read_text()
-    return fragmill(*shlex.split(text.split("// fragmill ")[1].splitlines()[0])).stdout
-
-
-@profiles
-def test_examples(fragmill, profile):
-    fragmill.env["FRAGMILL_PROFILE"] = profile
-    x, y = noise(3, 3), np.arange(9).reshape(3, 3)
-    example(fragmill, "saxpy", x=x, y=y)
-    assert np.array_equal(np.load(fragmill.folder / "z.npy"), 2 * x + y)
-
-    plate = noise(40, 50)
-    example(fragmill, "heat", plate=plate)
-    for _ in range(100):
-        p = np.pad(plate.astype(float), 1, "edge")
-        plate = plate + 0.2 * (p[2:, 1:-1] + p[:-2, 1:-1] + p[1:-1, 2:] + p[1:-1, :-2] - 4 * plate)
-    assert np.load(fragmill.folder / "later.npy") == pytest.approx(plate, abs=1e-4)
-
-    moved = np.loadtxt(example(fragmill, "life").splitlines(), delimiter=",")
-    glider = np.loadtxt(fragmill.folder / "glider.csv", delimiter=",")
-    assert np.array_equal(moved, np.roll(glider, (1, 1), (0, 1)))
-
-    example(fragmill, "mandelbrot")
-    row, column = np.mgrid[:400, :600]
-    c = (column - 299.5 + 1j * (row - 199.5)) * 0.006 - 0.5
-    z, turns = 0 * c, 0
-    for _ in range(200):
-        inside = abs(z) <= 2
-        z, turns = np.where(inside, z * z + c, z), turns + inside
-    assert np.mean(np.load(fragmill.folder / "turns.npy") == turns) > 0.995
-
-
-@profiles
-def test_product_example(fragmill, profile):
-    fragmill.env["FRAGMILL_PROFILE"] = profile
-    a, b = noise(300, 2000) // 8, noise(2000, 500) // 8
-    example(fragmill, "product", a=a, b=b)
-    assert np.array_equal(np.load(fragmill.folder / "c.npy"), a @ b)
-
-
-@pytest.mark.full_size
-@profiles
-def test_a_product_of_2000_as_a_fold(fragmill, profile):
-    a, b = noise(2000, 2000) // 8, noise(2000, 2000).T // 9
-    c = fragmill.kernel(fragmill.root / "examples/product.glsl", "--fold", 2000, "--profile",
-                        profile, outputs="c", a=a, b=b)
-    assert np.array_equal(c, a @ b)
 
 
 @profiles
@@ -85,8 +28,10 @@ SHAPES = [(7,), (20000,), (5, 25, 4), (70, 33), (3001, 3), (3, 1001), (1, 700), 
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
-@pytest.mark.parametrize("profile, edge", list(zip(PROFILES, [*PADS, "wrap"])))
-def test_every_way_to_read(fragmill, shape, profile, edge):
+@pytest.mark.parametrize("way", range(6))
+def test_every_way_to_read(fragmill, shape, way):
+    options = [*PROFILES, "gl3 --variant 2x2", "gl2 --variant 2x2"][way].split()
+    edge = list(PADS)[(way + SHAPES.index(shape)) % len(PADS)]
     a, ndim = noise(*shape), len(shape)
     offsets, axes = [1, -2, 3][-ndim:], ["thread.z", "thread.y", "thread.x"][-ndim:]
     index = ", ".join(f"{axis} - {offset}" for axis, offset in zip(axes, offsets))
@@ -95,7 +40,7 @@ def test_every_way_to_read(fragmill, shape, profile, edge):
             own = a(); by_flat = a(thread_index + 2); near = a_near({str(offsets)[1:-1]});
             indexed = a({index}); place = thread.x + 3 * thread.y + 7 * thread.z + thread_index;
             sizes = dot(vec3(a_size + threads), vec3(1, 2, 3));
-        }}""", "--profile", profile, "--edge", f"a={edge}", a=a, env=SMALL,
+        }}""", "--profile", *options, "--edge", f"a={edge}", a=a, env=SMALL,
         outputs="own by_flat near indexed place sizes")
 
     def shifted(array, by):
@@ -111,7 +56,7 @@ def test_every_way_to_read(fragmill, shape, profile, edge):
     assert np.all(sizes == 2 * np.dot((*shape[::-1], 1, 1)[:3], [1, 2, 3]))
 
 
-@pytest.mark.parametrize("seed", range(9))
+@pytest.mark.parametrize("seed", range(12))
 def test_random_offsets(fragmill, seed):
     rng = np.random.default_rng(seed)
     shape = [(5003,), (1300, 7), (6, 211, 9)][seed % 3]
@@ -120,10 +65,13 @@ def test_random_offsets(fragmill, seed):
     names = "pqr"[:len(shape)]
     z = fragmill.kernel(
         "void kernel() { z = a_near(%s); }" % ", ".join(f"int({name}())" for name in names),
-        "--edge", f"a={edge}", "--profile", PROFILES[seed % 2], env=SMALL, a=a,
+        "--edge", f"a={edge}", "--profile", PROFILES[seed % 2], "--variant",
+        ["2x2", "1x1"][seed // 2 % 2], env=SMALL, a=a,
         **dict(zip(names, offsets)))
     index = np.indices(shape) + offsets
     inside = np.all([(i >= 0) & (i < size) for i, size in zip(index, shape)], 0)
+    if edge == "reflect":
+        index = [np.minimum(i % (2 * n), (-1 - i) % (2 * n)) for i, n in zip(index, shape)]
     expected = a.flat[np.ravel_multi_index(index, shape, "wrap" if edge == "wrap" else "clip")]
     assert np.array_equal(z, expected * (inside | (edge != "zero")))
 
@@ -145,6 +93,15 @@ def test_neighbours_have_no_limit_of_range(fragmill, profile, count):
     z = fragmill.kernel("void kernel() { z = a() + 2.0 * a_near(-1) + 4.0 * a_near(5000); }",
                         "--edge", "a=wrap", "--profile", profile, a=a)
     assert np.array_equal(z, a + 2 * np.roll(a, 1) + 4 * np.roll(a, -5000))
+
+
+@pytest.mark.parametrize("edge", PADS)
+def test_each_edge_of_an_axis_too_long_for_an_int(fragmill, edge):
+    a = np.arange(100003, dtype=np.float32)
+    offset = np.random.default_rng(0).integers(-2**17, 2**17, a.size)
+    z = fragmill.kernel("void kernel() { z = a_near(int(by())); }", "--edge", f"a={edge}",
+                        "--profile", "sm2", a=a, by=offset)
+    assert np.array_equal(z, np.pad(a, 2 * a.size, PADS[edge])[2 * a.size + offset + a.astype(int)])
 
 
 def test_an_index_past_the_range_of_a_float(fragmill):

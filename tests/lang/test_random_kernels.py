@@ -88,5 +88,4 @@ def test_a_hundred_random_kernels(fragmill, first):
     fragmill.env["MESA_SHADER_CACHE_DISABLE"] = "true"
     outcomes = [try_kernel(fragmill, seed) for seed in range(first, first + 100)]
     sure = [share for outcome, share in outcomes if outcome == "ran"]
-    print("STATS", len(sure), np.mean(sure))
     assert 40 <= len(sure) <= 95 and np.mean(sure) > 0.7

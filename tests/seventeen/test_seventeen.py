@@ -55,12 +55,33 @@ def test_a_long_product_is_summed_as_a_tree(chip):
     within("matmul", np.abs(chip.multiply(a, b) / (np.float64(a) @ b) - 1).max(), 5e-4)
 
 
-def test_a_long_fold_gets_a_warning(chip):
-    (chip.folder / "k.glsl").write_text("void fold(int k) { z += 0.7; }")
-    for length, warns in (100, False), (4000, True):
-        result = chip("run", "k.glsl", "--shape", 1, "--fold", length, "--out", "z=-")
-        assert ("may be off by 1.5%" in result.stderr) == warns
-    print(f"fold: {float(result.stdout) / 2800 - 1:.2g}")
+@pytest.mark.parametrize("text, arguments, terms", [
+    ("void fold(int k) { z += a(); }", ["--fold", 4000], 4000),
+    ("void kernel() { for (int i = 0; i < 900; i++) for (int j = 0; j < 9; j++)"
+     "    if (a() > 0.0) z = a() + z; }", [], 8100),
+    pytest.param("void fold(int k) { z -= -a(); }", ["--fold", 500000], 500000, marks=full_size)],
+    ids=["fold", "nested", "longer than an int"])
+def test_a_long_sum_does_not_drift(chip, text, arguments, terms):
+    a = cut(random.uniform(0.5, 2, 50))
+    within("sum", np.abs(chip.kernel(text, *arguments, a=a) / (terms * a) - 1).max(), 2e-4)
+
+
+def test_a_value_that_is_also_read_is_summed_as_written(chip):
+    z = chip.kernel("void fold(int k) { z += z < 100.0 ? 0.5 : 0.0; }", "--fold", 999, "--shape", 1)
+    assert z == 100
+
+
+def test_what_the_chip_cannot_say_is_refused(chip):
+    for call, words in [("sqrt(a())", "no NaN"), ("fm_random()", "24 bits"), ("1e30 * a()", "1e+30"),
+                        ("int(a()) * 400 * 400", "131072")]:
+        assert words in chip.kernel(f"void kernel() {{ z = {call}; }}", a=[-1.5], status=1)
+
+
+def test_functions_keep_four_digits(chip):
+    a = cut(random.uniform(0.05, 0.95, 200))
+    for name in "sin cos tan arcsin arccos arctan sinh tanh arcsinh arctanh log1p expm1".split():
+        z = chip.kernel(f"void kernel() {{ z = {name.replace('arc', 'a')}(a()); }}", a=a)
+        within(name, np.abs(z / getattr(np, name)(a) - 1).max(), 3e-4)
 
 
 @pytest.mark.parametrize("shape", [(131072,), (359, 365), *(

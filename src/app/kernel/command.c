@@ -13,6 +13,7 @@ static const char help[] =
     "Files are .npy, .csv, .tsv, .txt, or .png with numbers from 0 to 1.\n\n"
     "  --in NAME=FILE          an input, read as NAME(), NAME(i), NAME(row, col) or "
     "NAME_near(...)\n"
+    "  --in NAME               one that starts as zeros, for --feed\n"
     "  --out NAME[=FILE]       an output; - prints it, and with no file it is scratch\n"
     "  --set NAME=V[,V...]     a uniform's value\n"
     "  --edge NAME=RULE        a read outside that input: error (the default), clamp, wrap,\n"
@@ -89,15 +90,22 @@ static fm_status load_input(cli *run, run_request *r, int index, fm_host_array *
 static fm_status load_inputs(cli *run, job *j)
 {
     run_request *r = &j->request;
-    r->only_integers = r->input_count > 0;
+    bool has_a_file = false, has_reals = false;
     for (int i = 0; i < r->input_count; i++) {
+        if (!r->inputs[i].file) {
+            j->loaded[i] = r->shape;
+            j->loaded[i].type = r->inputs[i].type;
+            continue;
+        }
         FM_TRY(load_input(run, r, i, &j->loaded[i]));
-        r->only_integers &= j->loaded[i].only_integers && !r->inputs[i].has_type;
+        has_a_file = true;
+        has_reals |= !j->loaded[i].only_integers || r->inputs[i].has_type;
+        if (r->shape.ndim == 0) {
+            r->shape.ndim = j->loaded->ndim;
+            memcpy(r->shape.shape, j->loaded->shape, sizeof r->shape.shape);
+        }
     }
-    if (r->shape.ndim == 0) {
-        r->shape.ndim = j->loaded->ndim;
-        memcpy(r->shape.shape, j->loaded->shape, sizeof r->shape.shape);
-    }
+    r->only_integers = has_a_file && !has_reals;
     return FM_OK;
 }
 

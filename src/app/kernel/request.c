@@ -33,7 +33,9 @@ static fm_status take_arrays(run_request *r, cli_list *inputs, cli_list *outputs
     r->input_count = inputs->count;
     r->output_count = outputs->count;
     for (int i = 0; i < inputs->count; i++) {
-        FM_TRY(split("--in", "NAME=FILE", inputs->items[i], &r->inputs[i].file));
+        if (strpbrk(inputs->items[i], "=./-"))
+            FM_TRY(split("--in", "NAME=FILE, or NAME for zeros", inputs->items[i],
+                         &r->inputs[i].file));
         r->kernel.inputs[i].name = r->inputs[i].name = inputs->items[i];
     }
     for (int i = 0; i < outputs->count; i++) {
@@ -152,8 +154,7 @@ fm_status run_parse(cli *run, run_request *r)
     if (run->argument_count != 1 || outputs.count == 0)
         return FM_FAIL(FM_E_ARGUMENT,
                        "run takes a kernel's file and --out NAME=FILE; see `fragmill run --help`");
-    if (!shape && inputs.count == 0)
-        return FM_FAIL(FM_E_ARGUMENT, "with no input to take it from, the output needs --shape");
+
     r->kernel.name = run->arguments[0];
     FM_TRY(take_arrays(r, &inputs, &outputs));
     for (int i = 0; i < edges.count; i++)
@@ -162,6 +163,13 @@ fm_status run_parse(cli *run, run_request *r)
         FM_TRY(take_type(r, types.items[i]));
     for (int i = 0; i < feeds.count; i++)
         FM_TRY(take_feed(r, feeds.items[i]));
+    for (int i = 0; i < inputs.count; i++)
+        if (!r->inputs[i].file && !r->kernel.inputs[i].fed_by)
+            return FM_FAIL(FM_E_ARGUMENT, "--in takes NAME=FILE. Only an input that a --feed fills "
+                                          "may start as zeros, with no file");
+    if (!shape && !r->inputs->file)
+        return FM_FAIL(FM_E_ARGUMENT,
+                       "with no first input's file to take it from, the output needs --shape");
     FM_TRY(take_shape(shape, &r->shape));
     FM_TRY(cli_choose("--dialect", dialect, fm_dialect_names, &r->dialect));
     return take_numbers(r, &numbers);

@@ -7,7 +7,7 @@
 #include "app/arrays.h"
 
 typedef struct run_array {
-    const char *name, *file; /* a scratch output has no file */
+    const char *name, *file; /* a scratch output has no file, nor an input of zeros */
     fm_type type;
     bool has_type;    /* from --type */
     bool was_clipped; /* to fit a picture */

@@ -32,21 +32,15 @@ fm_target fm_kernel_target(const fm_kernel *kernel)
     const fm_device *device = kernel->device;
     fm_caps caps = device->caps;
     caps.glsl = fm_has_integers(kernel->dialect) ? caps.glsl : 120;
-    fm_target target = { fm_profile_name(device->profile),
-                         kernel->dialect,
-                         fm_exact_range(&caps, device->profile),
-                         caps.mantissa_bits,
-                         caps.max_exponent,
-                         caps.infinities,
-                         caps.float_textures,
-                         kernel->dialect == FM_GLSL_ES_100
-                             ? 1
-                             : FM_MIN(caps.draw_buffers, FM_MAX_TARGETS),
-                         caps.texture_units,
-                         .mixes_targets = device->caps.glsl >= 130,
-                         /* llvmpipe takes longer to check an index than to scale a coordinate. */
+    fm_target target = {
+        fm_profile_name(device->profile), kernel->dialect, fm_exact_range(&caps, device->profile),
+        caps.mantissa_bits, caps.max_exponent, caps.infinities, caps.float_textures,
+        kernel->dialect == FM_GLSL_ES_100 ? 1 : FM_MIN(caps.draw_buffers, FM_MAX_TARGETS),
+        caps.texture_units, .mixes_targets = device->caps.glsl >= 130,
+        /* llvmpipe takes longer to check an index than to scale a coordinate. */
         .fetches_by_index = fm_has_integers(kernel->dialect) && !device->software,
-        .trusted = device->trusted_functions };
+        .trusted = device->trusted_functions
+    };
     describe_loops(device, &target);
     if (caps.mantissa_bits < 24 || !caps.infinities)
         target.trusted = (1U << FM_EXPONENTIAL_FUNCTIONS) - 1;
@@ -83,7 +77,7 @@ static void take_stock(fm_kernel_plan *plan)
     const double many_turns = 4096;
     const fm_schedule *schedule = &plan->schedule;
     plan->fragment_work = 0;
-    plan->may_run_away = false;
+    plan->may_run_away = plan->is_on_trial = false;
     for (int s = 0; s < schedule->stage_count; s++) {
         const fm_stage *stage = &schedule->stages[s];
         double passes = stage->is_loop && !stage->may_end_early
@@ -94,6 +88,7 @@ static void take_stock(fm_kernel_plan *plan)
             const fm_draw *draw = fm_draw_at(stage, i);
             plan->fragment_work += draw == stage->status ? 0 : passes * draw->work;
             plan->may_run_away |= draw->open_turns > many_turns;
+            plan->is_on_trial |= draw->open_turns > 0 && schedule->has_hasty_loops && schedule->strategy.expects_short_loops;
             for (int j = 0; j < draw->read_count; j++)
                 if (draw->reads[j].role != FM_STORE)
                     plan->reads_input[draw->reads[j].index] = true;

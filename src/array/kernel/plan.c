@@ -22,7 +22,9 @@ fm_form fm_form_of(const fm_device *device, fm_type type, int ndim, const size_t
 
 fm_strategy fm_first_strategy(const fm_device *device)
 {
-    return (fm_strategy){ .lanes = 1, device->caps.operations, TURNS_PER_PASS, .expects_short_loops = true };
+    return (fm_strategy){
+        .lanes = 1, device->caps.operations, TURNS_PER_PASS, .expects_short_loops = true
+    };
 }
 
 static bool same_shape(const fm_form *one, const fm_form *other)

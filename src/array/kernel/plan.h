@@ -32,6 +32,7 @@ typedef struct fm_kernel_plan {
     double work_done;     /* by the runs on these shapes */
     bool is_tuned;        /* as befits a kernel that runs long */
     bool may_run_away;    /* a thread could loop for very long before that shows as a fault */
+    bool is_on_trial;     /* it expects its loops to be short, and has yet to make a step */
     bool reads_input[FM_MAX_ARRAYS];
 } fm_kernel_plan;
 

@@ -47,7 +47,7 @@ static fm_status run_tile(runner *r, bool waits)
         *area =
             (fm_rect){ x, y, FM_MIN(r->piece, whole.width - x),
                        FM_MIN(whole.height - y, x == 0 ? FM_MAX(1, r->piece / whole.width) : 1) };
-        if (!tile->plan->may_run_away)
+        if (!tile->plan->may_run_away && !tile->plan->is_on_trial)
             *area = whole;
         tile->progress = (double)area->width * area->height / whole.width / whole.height /
                          (double)output->grid.tile_count;
@@ -113,13 +113,14 @@ static fm_status run_steps(runner *r)
                         r->tile.plan->schedule.stage_count > 1;
     int beats = device->batch.beats;
     while (info->steps < r->run->steps && !info->reached_until && !r->starts_again) {
-        bool waits = always_waits || info->steps >= r->first_awaited;
+        bool waits = always_waits || r->tile.plan->is_on_trial || info->steps >= r->first_awaited;
         if (info->steps > 0)
             FM_TRY(feed(r));
         fm_set_step(r->tile.plan, kernel->dialect, r->run->seed, r->run->first_step + info->steps);
         info->reached_until = r->run->until != NULL;
         for (r->tile.tile = 0; r->tile.tile < r->run->outputs[0]->grid.tile_count; r->tile.tile++)
             FM_TRY(run_tile(r, waits));
+        r->tile.plan->is_on_trial = false;
         device->progress.done = (double)++info->steps;
         if (r->record.id && !waits &&
             (device->batch.beats != beats || info->steps == r->run->steps)) {

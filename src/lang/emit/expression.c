@@ -236,7 +236,11 @@ static void print_fetch(fm_printer *p, const fm_node *node)
         fm_print_pattern(p, node->in[0] ? "ivec2($0, $1), 0" : "fm_texel, 0", node);
     } else {
         PRINT("%s(%s, ", p->has_integers ? "textureLod" : "texture2D", sampler);
-        fm_print_pattern(p, node->in[0] ? "(vec2($0, $1) + 0.5)" : p->has_integers ? "gl_FragCoord.xy" : "fm_pixel_centre", node);
+        fm_print_pattern(p,
+                         node->in[0]       ? "(vec2($0, $1) + 0.5)"
+                         : p->has_integers ? "gl_FragCoord.xy"
+                                           : "fm_pixel_centre",
+                         node);
         PRINT(" * %s_texel%s", sampler, p->has_integers ? ", 0.0" : "");
     }
     PRINT(")%s", is_packed ? ")" : node->width ? "" : ".x");

@@ -103,8 +103,11 @@ static fm_node *expand_node(fm_expansion *x, const fm_node *node, int lane)
     fm_node copy = *node;
     for (int i = 0; i < FM_MOST_OPERANDS && node->in[i]; i++)
         copy.in[i] = fm_copy_of(x, node->in[i], lane);
-    if (node->op == FM_OP_STRAYS)
-        return fm_strays(x, node->detail, copy.in[0], lane);
+    if (node->op == FM_OP_STRAYS) {
+        fm_node *is_outside = fm_truth(x->g, false);
+        fm_find_neighbour(x, lane, node->detail, FM_EDGE_ERROR, copy.in[0], &is_outside);
+        return is_outside;
+    }
     if (node->op == FM_OP_CHECK) {
         fm_note_fault(x, lane, copy.in[0], node->about, copy.in + 1);
         return NULL;
@@ -171,6 +174,10 @@ void fm_expand(const fm_graph *thread, fm_node *const *outputs, fm_graph *fragme
             x.lanes[lane].findings[i] = fm_constant(
                 fragment, i == FM_FOUND_REAL ? FM_REAL : FM_SIGNED, i == FM_FOUND_LANE ? lane : 0);
     }
+    x.output = fm_measure_array(fragment, unit->source->outputs[0], unit->launch->outputs);
+    for (int i = 0; i < unit->source->input_count; i++)
+        x.inputs[i] =
+            fm_measure_array(fragment, unit->source->inputs[i].name, &unit->launch->inputs[i]);
     fm_share_texture_units(&x, thread);
     fm_find_threads(&x);
     const fm_node start = { .next = thread->first };

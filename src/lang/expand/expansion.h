@@ -3,11 +3,7 @@
 #define FM_LANG_EXPAND_EXPANSION_H
 
 #include "lang/expand/expand.h"
-
-/* A place on an axis, as high x run + low. Both parts are exact, however long the axis. */
-typedef struct fm_position {
-    fm_node *high, *low;
-} fm_position;
+#include "lang/expand/measures.h"
 
 /* One of the fragment's threads. Lane 1 lies beside lane 0, and lanes 2 and 3 in the next row. */
 typedef struct fm_lane {
@@ -25,6 +21,7 @@ typedef struct fm_expansion {
     int lane_count;
     fm_lane lanes[FM_MOST_LANES];
     fm_node *(*copies)[FM_MOST_LANES]; /* of each of the thread's nodes, by its index */
+    fm_measures output, inputs[FM_MAX_ARRAYS];
     fm_texture_use *samplers[FM_MAX_ARRAYS];
 
     /* Of the loops that run within a shader. */
@@ -58,7 +55,12 @@ typedef struct fm_cell_address {
     fm_node *x, *y, *is_outside;
 } fm_cell_address;
 fm_cell_address fm_find_cell(fm_expansion *x, const fm_node *read, int lane);
-fm_node *fm_strays(fm_expansion *x, int axis, fm_node *offset, int lane);
+
+/* edges.c. Where the rule finds no element, *is_outside comes to hold. */
+fm_position fm_find_index(fm_graph *g, const fm_axis_measures *axis, fm_edge edge, fm_node *index,
+                          fm_node **is_outside);
+fm_position fm_find_neighbour(fm_expansion *x, int lane, int along, fm_edge edge, fm_node *offset,
+                              fm_node **is_outside);
 
 /* halves.c: floored. The parts of 2x + 1 are x and 1, so that lanes come to share their fetches. */
 fm_division fm_halve(fm_graph *g, fm_node *number);

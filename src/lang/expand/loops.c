@@ -52,7 +52,8 @@ static const fm_node *next_if_running(const loop *p, const fm_node *carried)
     const fm_node *next = carried->in[1], *goes_on = p->is_running->in[1];
     if (next->op == FM_OP_SELECT && next->in[0] == goes_on)
         return next->in[1];
-    bool is_opposite = next->op == FM_OP_SELECT && goes_on->op == FM_OP_NOT && next->in[0] == goes_on->in[0];
+    bool is_opposite =
+        next->op == FM_OP_SELECT && goes_on->op == FM_OP_NOT && next->in[0] == goes_on->in[0];
     return is_opposite ? next->in[2] : next;
 }
 
@@ -77,7 +78,8 @@ static void advance(loop *p, progress *all, int lane, fm_node *takes_part)
             continue;
         fm_node *next = fm_copy_of(p->x, carried->in[1], lane), **result = &own->results[lane];
         *result = carried->length ? next : fm_select(p->g, takes_part, next, *result);
-        own->next = carried == p->is_running ? fm_and(p->g, takes_part, next) : fm_copy_of(p->x, next_if_running(p, carried), lane);
+        own->next = carried == p->is_running ? fm_and(p->g, takes_part, next)
+                                             : fm_copy_of(p->x, next_if_running(p, carried), lane);
     }
     for (const fm_node *carried = p->is_running; carried != end; carried = carried->next)
         copies_of(p, carried)[lane] = progress_of(p, all, carried)->next;
@@ -296,6 +298,8 @@ static int choose_turns_per_pass(const loop *p)
         return (int)fmin(most_rounds(p), p->is_exact ? HUGE_VAL : BETWEEN_LOOKS) *
                turns_per_round(p);
     double room = unit->strategy.budget / ((p->source->work + 1) * p->x->lane_count);
+    if (unit->target->mantissa_bits < 24)
+        room = fmin(room, LONGEST_BLOCK / (p->source->inner_turns + 1));
     return fm_power_of_two_within(
         (int)fmin(room, FM_MIN(unit->most_unrolled, unit->strategy.turns_per_pass)));
 }

@@ -18,17 +18,11 @@ static bool are_equal(const fm_node *a, const fm_node *b)
 
 static fm_node **bucket_of(const fm_graph *g, const fm_node *node)
 {
-    const uint64_t parts[] = { (uint64_t)node->op << 32 | (uint32_t)node->detail,
-                               bits_of(node->number),
-                               (uintptr_t)node->about,
-                               (uintptr_t)node->in[0],
-                               (uintptr_t)node->in[1],
-                               (uintptr_t)node->in[2],
-                               (uintptr_t)node->in[3] };
-    uint64_t hash = 0;
-    for (size_t i = 0; i < FM_COUNT(parts); i++)
-        hash = (hash ^ hash >> 32 ^ parts[i] ^ parts[i] >> 32) * 0x9E3779B97F4A7C15U;
-    return &g->buckets[(hash >> 32) & (g->bucket_count - 1)];
+    uint64_t hash = (uint64_t)node->op + 64 * (uint64_t)node->detail + (uintptr_t)node->about +
+                    bits_of(node->number) + (bits_of(node->number) >> 32);
+    for (int i = 0; i < FM_MOST_OPERANDS && node->in[i]; i++)
+        hash = hash * 1000003 + (uint64_t)node->in[i]->index;
+    return &g->buckets[(hash * 0x9E3779B97F4A7C15U >> 32) & (g->bucket_count - 1)];
 }
 
 static void remember(fm_graph *g, fm_node *node)
