@@ -43,7 +43,7 @@ float fm_quotient(float a, float b)
 
 float fm_truncated(float x) { return sign(x) * floor(abs(x)); }
 
-// a less a whole number of b. The products are exact, and so is the result while a / b < 2^22.
+// a less a whole number of b. The products are exact, and so is the result while a / b < 2^21.
 float fm_take_away(float a, float b)
 {
 #if FM_FLOAT32

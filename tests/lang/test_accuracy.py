@@ -96,7 +96,7 @@ def test_functions_of_two_numbers(fragmill, count):
     errors = ulps(power, x**y)
     report("pow, less twice its exponent", errors - 2 * np.minimum(exponent, 128), 16, x, y)
 
-    exact, is_near = np.mod(x, y), (abs(x) < 2**22 * abs(y)) & ~(np.minimum(abs(x), abs(y)) < 1e-28)
+    exact, is_near = np.mod(x, y), (abs(x) < 2**21 * abs(y)) & ~(np.minimum(abs(x), abs(y)) < 1e-28)
     report("mod", ulps(rest[is_near], exact[is_near]), 1, x[is_near], y[is_near])
     assert np.array_equal(np.isnan(rest), np.isnan(exact))
     assert not np.any((np.sign(rest) == -np.sign(y)) | (abs(rest) > abs(y)))

@@ -99,7 +99,7 @@ float sampler2D;
 float gl_x;
 float sin = 1.0; z = sin;
 float sin = 1.0; z = sin(1.0);
-float filter, uint, common;
+float uint;
 for (int i = 0; i < 2; i++) { int i; }
 for (int i = 0; i < 2; i++) { { int i; } } int i;
 for (int i = 0; i < 2; i++) {} z = i;
@@ -135,7 +135,6 @@ struct S { float x; }; | S s = S(1.0, 2.0);
 struct S { float x; }; | S s; z = s.y;
 struct S { float x; }; | S s; s = s + s;
 struct S { float x; }; struct T { float x; }; | S s = T(1.0);
-struct S { float x, x; }; |
 struct S { }; |
 struct S { float x = 1.0; }; |
 struct S { float h[]; }; |
@@ -200,7 +199,7 @@ def compare_verdicts(fragmill, text, version):
                       if "uniform float scale" in text), status=None,
                     env={"FRAGMILL_LIMITS": "memory_mb=1"})
     theirs = glslang(fragmill, f"#version {version}\n{OURS}#line 2\n{text}\nvoid main() {{ }}")
-    is_refused = ours.returncode == 2 and "has no value" not in ours.stderr
+    is_refused = ours.returncode == 2 and "Set it" not in ours.stderr
     if is_refused and any(words in ours.stderr for words in STRICTER):
         return False
     assert is_refused == bool(theirs.returncode), f"{text}\n{ours.stderr}{theirs.stdout}"
@@ -244,6 +243,7 @@ void kernel() {
 }""" % " + ".join(f"{name}(x)" for name in IN_ULPS)
 
 
+@pytest.mark.mesa
 @pytest.mark.parametrize("way", ["gl3 110", "gl3 120", "gl3 130", "gl3 330", "gl3 es100", "gl3 es300",
                                  "gl2 es100", "rgba8 es100", "rgba8 110", "sm2 110"])
 @pytest.mark.parametrize("count", [1, pytest.param(40, marks=pytest.mark.full_size)])

@@ -79,11 +79,11 @@ def test_an_array_of_a_thousand(fragmill):
 @pytest.mark.parametrize("head", ["while (n > 0)", "do z++; while (z > 0.0);",
                                   "for (int i = 0; i < 3; i += n / 999)"])
 def test_a_loop_that_never_ends_is_stopped(fragmill, profile, head):
-    limit = ["--max-iterations", 3000] if profile != "gl3" else []
+    limit = ["--max-iterations", 5000] if profile != "gl3" else []
     message = fragmill.kernel(COUNT % head, "--shape", "999,999", "--set", "n=256", "--profile",
                               profile, *limit, status=1)
     assert "k.glsl:3:" in message and "thread 0 " in message and "--max-iterations" in message
-    assert f"after {3000 if limit else 2**20} iterations" in message
+    assert f"after {5000 if limit else 2**20} iterations" in message
 
 
 @profiles

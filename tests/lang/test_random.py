@@ -49,7 +49,7 @@ def test_the_reference_gives_the_published_answers():
 
 @pytest.mark.parametrize("way, env", [
     ("gl3", {}), ("gl3 --variant 2x2", SMALL), ("gl2", SMALL), ("gl2 --variant 2x2", {}),
-    ("sm2", {"FRAGMILL_LIMITS": "operations=500"}), ("rgba8", {}), ("gl2 --dialect es100", {})])
+    ("sm2", {"FRAGMILL_LIMITS": "operations=500"}), ("rgba8", {}), ("rgba8 --dialect es100", {})])
 def test_each_device_draws_the_same_numbers(fragmill, way, env):
     first, last = fragmill.kernel("""void kernel() {
             first = fm_random();

@@ -13,7 +13,7 @@ WAYS = [
     ("gl3", "", ""), ("gl3", "--variant 2x2", ""), ("gl3", "--variant 1x1", "operations=60"),
     ("gl2", "", ""), ("gl2", "--variant 2x2", "max_texture=32"), ("gl2", "", "loop_limit=8"),
     ("sm2", "", ""), ("sm2", "--variant 2x2", ""), ("sm2", "--variant 1x1", "operations=200"),
-    ("rgba8", "", ""), ("gl2", "--dialect es100", ""),
+    ("rgba8", "", ""), ("rgba8", "--dialect es100", ""),
     ("gl3", "--dialect es300 --variant 2x2", "draw_buffers=1"), ("gl3", "--dialect 330", "")]
 SHAPES = [(13,), (4, 6), (5, 3), (2, 3, 4), (37,), (3, 2, 3), (1, 9), (35, 1)]
 UNIFORMS = dict(scale=np.float64(0.5), table=np.float64([2, -1.25, 0]), length=3)

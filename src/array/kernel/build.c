@@ -88,7 +88,8 @@ static void take_stock(fm_kernel_plan *plan)
             const fm_draw *draw = fm_draw_at(stage, i);
             plan->fragment_work += draw == stage->status ? 0 : passes * draw->work;
             plan->may_run_away |= draw->open_turns > many_turns;
-            plan->is_on_trial |= draw->open_turns > 0 && schedule->has_hasty_loops && schedule->strategy.expects_short_loops;
+            plan->is_on_trial |= draw->open_turns > 0 && schedule->has_hasty_loops &&
+                                 schedule->strategy.expects_short_loops;
             for (int j = 0; j < draw->read_count; j++)
                 if (draw->reads[j].role != FM_STORE)
                     plan->reads_input[draw->reads[j].index] = true;

@@ -86,6 +86,8 @@ fm_status fm_kernel_use_dialect(fm_kernel *kernel, fm_dialect dialect)
         return FM_FAIL(FM_E_UNSUPPORTED, "the dialect %s %s", fm_dialect_names[dialect],
                        fm_has_integers(dialect) ? "needs profile gl3"
                                                 : "cannot express #version 130");
+    FM_TRY(fm_device_enter(kernel->device));
+    FM_TRY(fm_device_leave(kernel->device, fm_try_dialect(kernel->device, dialect)));
     kernel->dialect = dialect;
     kernel->source.generation++;
     return FM_OK;

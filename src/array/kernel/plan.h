@@ -51,8 +51,9 @@ void fm_plan_free(fm_device *device, fm_kernel_plan **plan);
 /* The draws of a stage, and then its status; NULL past the last. */
 fm_draw *fm_draw_at(const fm_stage *stage, int index);
 
-/* builtins.c: finds out which of these the driver gets right. */
+/* probes.c */
 fm_status fm_measure_functions(fm_device *device, unsigned functions);
+fm_status fm_try_dialect(fm_device *device, fm_dialect dialect);
 
 /* job.c */
 enum {

@@ -70,10 +70,20 @@ static bool share_a_term(const fm_node *a, const fm_node *b, int depth)
            (b->in[1] && share_a_term(a, b->in[1], depth + 1));
 }
 
+static bool has_a_constant(const fm_node *node, fm_op op, fm_op inverse)
+{
+    return (node->op == op || node->op == inverse) &&
+           (fm_is_constant(node->in[0]) || fm_is_constant(node->in[1]));
+}
+
 static bool adds_a_constant(const fm_node *node)
 {
-    return (node->op == FM_OP_ADD || node->op == FM_OP_SUBTRACT) &&
-           (fm_is_constant(node->in[0]) || fm_is_constant(node->in[1]));
+    return has_a_constant(node, FM_OP_ADD, FM_OP_SUBTRACT);
+}
+
+static bool scales_by_a_constant(const fm_node *node)
+{
+    return has_a_constant(node, FM_OP_MULTIPLY, FM_OP_DIVIDE);
 }
 
 /* A driver would turn (a + b) - a into b, and (x + 1e8) - 1e8 into x. */
@@ -124,8 +134,14 @@ static const char *of_guarded(const fm_printer *p, const fm_node *node)
         (fm_is_finite(a) && fm_is_finite(b)))
         return NULL;
     switch (node->op) {
+    case FM_OP_MULTIPLY: /* two constants would be merged, and an overflow between them lost */
+        return fm_is_constant(b) && scales_by_a_constant(a)   ? "(@0 - fm_nought) * @1"
+               : fm_is_constant(a) && scales_by_a_constant(b) ? "@0 * (@1 - fm_nought)"
+                                                              : NULL;
     case FM_OP_DIVIDE:
-        return share_a_term(a, b, 0) ? "@0 / (@1 * fm_one)" : NULL;
+        return fm_is_constant(b) && scales_by_a_constant(a) ? "(@0 - fm_nought) / @1"
+               : share_a_term(a, b, 0)                      ? "@0 / (@1 * fm_one)"
+                                                            : NULL;
     case FM_OP_MIN:
         return "fm_least($0, $1)";
     case FM_OP_MAX:
@@ -187,7 +203,9 @@ static int looseness(const char *pattern)
 {
     if (!pattern || *pattern > '@')
         return 0;
-    return *pattern != '@' ? 1 : strpbrk(pattern, "<>=&|^?") ? 3 : strpbrk(pattern, "+-") ? 2 : 1;
+    if (*pattern != '@' || strchr(pattern, '('))
+        return 1;
+    return strpbrk(pattern, "<>=&|^?") ? 3 : strpbrk(pattern, "+-") ? 2 : 1;
 }
 
 /* An operand on the left of an operator as loose as its own needs none. */
@@ -214,7 +232,10 @@ void fm_print_pattern(fm_printer *p, const char *pattern, const fm_node *node)
         if (!*at)
             return;
         const fm_node *operand = fm_operand(node, at[1] - '0');
-        char before = at == pattern ? '\0' : at == pattern + 1 ? '!' : at[-2];
+        char before = at == pattern       ? '\0'
+                      : at[-1] == '('     ? '\0'
+                      : at == pattern + 1 ? '!'
+                                          : at[-2];
         if (*at == '#')
             print_constant(p, &(fm_node){ .kind = operand->kind, .number = -operand->number });
         else if (*at == '$')

@@ -1,5 +1,5 @@
-/* A driver's own sqrt or log is quicker than ours, so a kernel uses it if it is as good. That is
- * measured when a kernel first calls it, and by a stricter bound than the one that we promise. */
+/* What a driver gets right. Its own sqrt or log is quicker than ours, so a kernel uses it if it is
+ * as good. That is measured when a kernel first calls it, by a stricter bound than we promise. */
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -57,7 +57,8 @@ static fm_status try_function(fm_kernel *kernel, fm_array *arrays[2], const fm_f
     return FM_OK;
 }
 
-static fm_status measure(fm_device *device, const fm_function *function, bool *is_sound)
+static fm_status measure(fm_device *device, fm_dialect dialect, const fm_function *function,
+                         bool *is_sound)
 {
     char text[64];
     fm_kernel *kernel;
@@ -67,11 +68,12 @@ static fm_status measure(fm_device *device, const fm_function *function, bool *i
         device, &kernel,
         FM_KERNEL(.source = text, .name = "probe", .inputs = { { "x" } }, .outputs = { "y" })));
     kernel->lanes = 1;
+    kernel->dialect = dialect;
     fm_status status = try_function(kernel, arrays, function, is_sound);
     fm_array_free(&arrays[0]);
     fm_array_free(&arrays[1]);
     fm_kernel_free(&kernel);
-    return status == FM_E_DEVICE_MEMORY ? FM_OK : status;
+    return status;
 }
 
 fm_status fm_measure_functions(fm_device *device, unsigned functions)
@@ -83,10 +85,24 @@ fm_status fm_measure_functions(fm_device *device, unsigned functions)
         unsigned bit = 1U << i & functions & ~device->measured_functions;
         bool is_sound = false;
         device->trusted_functions |= bit; /* so that the probe calls the driver's */
-        fm_status status = bit ? measure(device, &fm_functions[i], &is_sound) : FM_OK;
+        fm_status status =
+            bit ? measure(device, fm_desktop_dialect(caps->glsl), &fm_functions[i], &is_sound)
+                : FM_OK;
         device->trusted_functions &= is_sound ? ~0U : ~bit;
-        FM_TRY(status);
+        FM_TRY(status == FM_E_DEVICE_MEMORY ? FM_OK : status); /* ours will do */
         device->measured_functions |= bit;
     }
     return FM_OK;
+}
+
+/* ES 1.00 lets a driver round what a shader writes to 11 bits, and NVIDIA's does. */
+fm_status fm_try_dialect(fm_device *device, fm_dialect dialect)
+{
+    bool is_sound = false;
+    FM_TRY(measure(device, dialect, &(fm_function){ "abs", .of_one = fabs }, &is_sound));
+    return is_sound ? FM_OK
+                    : FM_FAIL(FM_E_UNSUPPORTED,
+                              "in the dialect %s, %s does not keep a float's digits. Try it with "
+                              "profile rgba8",
+                              fm_dialect_names[dialect], device->name);
 }
