@@ -44,7 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     require(text != NULL);
     memcpy(text, data, size);
     const fm_kernel_desc *desc =
-        FM_KERNEL(.source = text, .inputs = { { "a" }, { "now", FM_EDGE_REFLECT } },
+        FM_KERNEL(.source = text, .inputs = { { "a" }, { "b", FM_EDGE_REFLECT } },
                   .outputs = { "z" });
     if (fm_source_new(&source, desc) == FM_OK)
         compile(&source, size);

@@ -21,7 +21,11 @@ def seeds(name):
     project = TESTS.parent
     if name == "fuzz_kernel":
         samples = runpy.run_path(project / "tests/app/test_run_errors.py")
+        generator = runpy.run_path(TESTS / "lang/generator.py")["Generator"]
+        kernels = ["\n".join(generator(seed, 2, seed % 2).glsl).replace(" n = ", " z = ")
+                   for seed in range(24)]
         return [*(text.encode() for text, _, _ in samples["REFUSALS"]),
+                *(text.encode() for text in kernels),
                 *(path.read_bytes() for path in project.glob("examples/*.glsl"))]
     if name == "fuzz_lbm":
         return [path.read_bytes() for pattern in ("examples/*.json", "tests/samples/lbm-*/*")

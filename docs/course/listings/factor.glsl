@@ -12,12 +12,11 @@ float modulo(float x, float q)
 
 float square(float x, float q) { return modulo(x * x, q); }
 
-void kernel() { residue = 1.0; }
-
 // The exponent's bits, from the top: square, and double where the bit is 1.
-void fold(int k)
+void kernel()
 {
     float q = 2.0 * float(thread.x + 1) * p + 1.0;
-    float bit = mod(floor(p / floor(exp2(float(7 - k)) + 0.5)), 2.0);
-    residue = modulo(square(residue, q) * (1.0 + bit), q);
+    residue = 1.0;
+    for (float place = 128.0; place >= 1.0; place /= 2.0)
+        residue = modulo(square(residue, q) * (1.0 + mod(floor(p / place), 2.0)), q);
 }
