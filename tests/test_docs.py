@@ -21,8 +21,10 @@ def examples(page):
 def test_examples(fragmill, page):
     (fragmill.folder / "examples").symlink_to(ROOT / "examples")
     for line, pattern in examples(page):
+        shows_fault = bool(re.search(r"glsl:\d+:\d+:", pattern))
         output = fragmill.program("sh", "-c", f"exec 2>&1; {line}",
-                                  env={"PATH": f"{fragmill.build}:/usr/bin:/bin"}).stdout
+                                  env={"PATH": f"{fragmill.build}:/usr/bin:/bin"},
+                                  status=int(shows_fault)).stdout
         output = re.sub(r"(?m)^(.*shaders run on the CPU|.* left$|.*\d%).*\n", "", output)
         assert re.fullmatch(pattern, output, re.S), line
 

@@ -62,6 +62,6 @@ def multiply_in_blocks(source: Path, rows: int, columns: int, a: Array, b: Array
     n = a.shape[0]
     names = " ".join(f"c{row}{column}" for row in range(rows) for column in range(columns))
     parts, seconds = run_kernel(source, (n // rows, n // columns), names,
-                                f"--fold {n} --steps {steps}", a=a, b=b)
+                                f"--fold {n} --steps {steps} --variant 1x1", a=a, b=b)
     return [parts[y % rows * columns + x % columns][y // rows * (n // columns) + x // columns]
             for y in range(n) for x in range(n)], seconds

@@ -194,7 +194,7 @@ def test_selftest_passes_every_variant_of_the_profile(fragmill, profile, support
     is_newer = profile.startswith("gl")
     assert report["jobs"] == (ALL_OK if is_newer else OLDER)
     assert report["parts"] == {
-        **dict.fromkeys(["fft", "live", "ceilings", "matmul-helpers", "nbody-survey"], "ok"),
+        **dict.fromkeys("fft live ceilings maths matmul-helpers nbody-survey".split(), "ok"),
         "lbm-teaching": "unsupported" if profile == "rgba8" else "ok",
         **dict.fromkeys(["extended", "matmul-extended", "nbody-extended"],
                         "ok" if is_newer else "unsupported")}
@@ -216,7 +216,7 @@ def test_bench_of_kernels_and_primitives(fragmill):
     jobs = ["run", "reduce", "scan", "sort", "blur"]
     report = fragmill.json("bench", *jobs, "--size", 50)
     figures = [figure for job in jobs for figure in report[job].values()]
-    assert len(figures) == 14 and min(figures) > 0
+    assert len(figures) == 16 and min(figures) > 0
 
 
 def test_bench_of_the_fluid(fragmill):

@@ -114,7 +114,7 @@ def test_the_example_of_a_fold(fragmill):
 def test_older_profiles_refuse(fragmill, profile):
     message = fragmill.kernel("void kernel() {\nz = fm_ext_sqrt(vec2(2.0, 0.0)).x; }", "--shape", 1,
                               "--profile", profile, status=1)
-    assert "k.glsl:2: extended precision needs profile gl3 or gl2" in message
+    assert "k.glsl:2:5: extended precision needs profile gl3 or gl2" in message
     (fragmill.folder / "a.csv").write_text("1\n")
     assert "needs profile gl3 or gl2" in fragmill("matmul", "a.csv", "a.csv", "-o", "-", *EXTENDED,
                                                   "--profile", profile, status=1).stderr

@@ -149,12 +149,12 @@ static void packed_arrays_serve_every_other_call(void **state)
     fm_array *c = new_matrix(device, 2, 2, NULL), *d = new_matrix(device, 2, 2, NULL);
     fm_kernel *kernel = new_kernel(device, "void kernel() { z = 2.0 * a(); }");
     fm_kernel *plain = new_kernel(device, "void kernel() { z = a() + 1.0; }");
-    kernel->lanes = 4;
+    int lanes = kernel->lanes = device->caps.float_textures ? 4 : 1;
     for (int call = 0; call < 7; call++) {
         fm_reduced sum = { 0 };
         assert_ok(fm_kernel_run(kernel, FM_RUN(.inputs = { a }, .outputs = { c })));
         assert_ok(fm_kernel_run(kernel, FM_RUN(.inputs = { a }, .outputs = { z })));
-        assert_true(fm_array_lanes(a) == 4 && fm_array_lanes(z) == 4 && last_of(z) == 8);
+        assert_true(fm_array_lanes(a) == lanes && fm_array_lanes(z) == lanes && last_of(z) == 8);
         assert_ok(call == 0   ? fm_reduce(z, FM_REDUCE_SUM, &sum)
                   : call == 1 ? fm_scan(z, c)
                   : call == 2 ? fm_matmul(device, a, z, c)

@@ -100,9 +100,9 @@ fm_status fm_try_dialect(fm_device *device, fm_dialect dialect)
 {
     bool is_sound = false;
     FM_TRY(measure(device, dialect, &(fm_function){ "abs", .of_one = fabs }, &is_sound));
-    return is_sound ? FM_OK
-                    : FM_FAIL(FM_E_UNSUPPORTED,
-                              "in the dialect %s, %s does not keep a float's digits. Try it with "
-                              "profile rgba8",
-                              fm_dialect_names[dialect], device->name);
+    return is_sound
+               ? FM_OK
+               : FM_FAIL(FM_E_UNSUPPORTED, "in the dialect %s, %s does not keep a float's digits%s",
+                         fm_dialect_names[dialect], device->name,
+                         device->caps.float_textures ? ". Try it with profile rgba8" : "");
 }

@@ -340,9 +340,13 @@ static void print_stored(fm_printer *p, const fm_node *node)
         p->code = code;
     }
     bool is_converted = node->kind == FM_BOOLEAN || (node->kind == FM_SIGNED && is_word);
-    PRINT("%s%s%s_here%s%.1s%s", is_converted ? fm_type_name(p, node->kind, 1) : "",
-          is_converted ? "(" : "", sampler, is_packed ? "" : ".",
-          is_packed ? "" : &"xyzw"[notes->channel], is_converted ? ")" : "");
+    if (is_converted)
+        PRINT("%s(", fm_type_name(p, node->kind, 1));
+    PRINT("%s_here", sampler);
+    if (!is_packed)
+        PRINT(".%c", "xyzw"[notes->channel]);
+    if (is_converted)
+        PRINT(")");
 }
 
 void fm_print_value(fm_printer *p, const fm_node *node)
