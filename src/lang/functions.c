@@ -15,8 +15,8 @@ static double floored_mod(double x, double y)
     return rest != 0 && (rest < 0) != (y < 0) ? rest + y : copysign(rest, y);
 }
 
-#define ANY -INFINITY, INFINITY
-#define POSITIVE 0, INFINITY
+#define ANY -HUGE_VAL, HUGE_VAL
+#define POSITIVE 0, HUGE_VAL
 
 const fm_function fm_functions[] = { { "sqrt", 8, sqrt, NULL, POSITIVE },
                                      { "inversesqrt", 9, inversesqrt, NULL, POSITIVE },
@@ -35,9 +35,9 @@ const fm_function fm_functions[] = { { "sqrt", 8, sqrt, NULL, POSITIVE },
                                      { "cosh", 30, cosh, NULL, ANY },
                                      { "tanh", 40, tanh, NULL, ANY },
                                      { "asinh", 50, asinh, NULL, ANY },
-                                     { "acosh", 50, acosh, NULL, 1, INFINITY },
+                                     { "acosh", 50, acosh, NULL, 1, HUGE_VAL },
                                      { "atanh", 45, atanh, NULL, -1, 1 },
-                                     { "log1p", 40, log1p, NULL, -1, INFINITY },
+                                     { "log1p", 40, log1p, NULL, -1, HUGE_VAL },
                                      { "expm1", 35, expm1, NULL, ANY },
                                      { "erf", 40, erf, NULL, ANY },
                                      { "atan2", 35, NULL, atan2 },

@@ -50,6 +50,7 @@ typedef struct fm_unit {
     fm_status status;
 } fm_unit;
 
+/* NOLINTNEXTLINE(bugprone-sizeof-expression): it makes arrays of pointers too */
 #define FM_NEW(unit, pointer, count) fm_allocate(unit, (size_t)(count) * sizeof *(pointer))
 void *fm_allocate(fm_unit *unit, size_t bytes);
 void fm_append(fm_unit *unit, fm_list *list, const void *item);

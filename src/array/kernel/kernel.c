@@ -109,15 +109,15 @@ fm_status fm_kernel_get_parameter(const fm_kernel *kernel, int index,
     fm_kernel_parameter ours = { sizeof ours };
     if (index < source->input_count) {
         const fm_source_input *input = &source->inputs[index];
-        ours = (fm_kernel_parameter){ sizeof ours, FM_PARAMETER_INPUT, input->name, input->edge,
+        ours = (fm_kernel_parameter){ sizeof ours, input->name, FM_PARAMETER_INPUT, input->edge,
                                       input->fed_by < 0 ? NULL : source->outputs[input->fed_by] };
     } else if ((index -= source->input_count) < source->output_count) {
-        ours = (fm_kernel_parameter){ sizeof ours, FM_PARAMETER_OUTPUT, source->outputs[index] };
+        ours = (fm_kernel_parameter){ sizeof ours, source->outputs[index], FM_PARAMETER_OUTPUT };
     } else {
         const fm_source_uniform *u = &source->uniforms[index - source->output_count];
         ours = (fm_kernel_parameter){ sizeof ours,
-                                      FM_PARAMETER_UNIFORM,
                                       u->name,
+                                      FM_PARAMETER_UNIFORM,
                                       .type = u->type,
                                       u->is_array,
                                       u->numbers ? u->count : u->each * u->length,

@@ -64,8 +64,8 @@ typedef enum fm_parameter_role {
 /* The strings last as long as the kernel, and the numbers until the next fm_kernel_set. */
 typedef struct fm_kernel_parameter {
     size_t size; /* set this to sizeof (fm_kernel_parameter) before the call */
-    fm_parameter_role role;
     const char *name;
+    fm_parameter_role role;
 
     /* Of an input. */
     fm_edge edge;

@@ -160,7 +160,7 @@ static const fm_value_type *check_builtin(fm_checker *c, fm_expression *e)
     for (const fm_expression *given = e->first; given && e->operand_kind == FM_REAL;
          given = given->next)
         fm_warn_of_whole_division(c, given);
-    if (fm_token_is(e->token, "modf")) {
+    if (e->first && fm_token_is(e->token, "modf")) {
         fm_require_changeable(c, e->first->next);
         if (e->first->next->type != type)
             refuse_arguments(c, e, "");

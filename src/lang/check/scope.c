@@ -1,7 +1,8 @@
 /* Names. Each points to its innermost symbol, and that to the one which it hides. */
 #include "lang/check/checker.h"
 
-static fm_symbol *bind(fm_checker *c, fm_name *name, fm_symbol_role role, const fm_value_type *type)
+static fm_symbol *introduce(fm_checker *c, fm_name *name, fm_symbol_role role,
+                            const fm_value_type *type)
 {
     fm_symbol *symbol = FM_NEW(c->unit, symbol, 1);
     *symbol = (fm_symbol){ role, name, type, .scope = c->scope, .hidden = name->symbol };
@@ -13,7 +14,7 @@ static fm_symbol *bind(fm_checker *c, fm_name *name, fm_symbol_role role, const 
 static fm_symbol *provide(fm_checker *c, const char *name, fm_symbol_role role,
                           const fm_value_type *type)
 {
-    return bind(c, fm_intern(c->unit, name, strlen(name)), role, type);
+    return introduce(c, fm_intern(c->unit, name, strlen(name)), role, type);
 }
 
 static void declare_types(fm_checker *c)
@@ -26,10 +27,10 @@ static void declare_types(fm_checker *c)
                     fm_vector_type(kind, length));
     for (int columns = 2; columns <= 4; columns++) {
         for (int rows = 2; rows <= 4; rows++)
-            bind(c, fm_name_of(c->unit, "mat%dx%d", columns, rows), FM_IS_TYPE,
-                 fm_matrix_type(columns, rows));
-        bind(c, fm_name_of(c->unit, "mat%d", columns), FM_IS_TYPE,
-             fm_matrix_type(columns, columns));
+            introduce(c, fm_name_of(c->unit, "mat%dx%d", columns, rows), FM_IS_TYPE,
+                      fm_matrix_type(columns, rows));
+        introduce(c, fm_name_of(c->unit, "mat%d", columns), FM_IS_TYPE,
+                  fm_matrix_type(columns, columns));
     }
 }
 
@@ -40,7 +41,7 @@ static const fm_value_type *element_of(const fm_form *form)
 
 static void declare_size(fm_checker *c, fm_name *name, int input)
 {
-    fm_symbol *size = bind(c, name, FM_IS_SIZE, fm_vector_type(FM_SIGNED, 3));
+    fm_symbol *size = introduce(c, name, FM_IS_SIZE, fm_vector_type(FM_SIGNED, 3));
     size->number = input;
     size->depends_on_shapes = true;
 }
@@ -58,7 +59,7 @@ void fm_declare_ours(fm_checker *c)
         const fm_value_type *type = element_of(launch ? &launch->inputs[i] : NULL);
         const char *name = source->inputs[i].name;
         provide(c, name, FM_IS_INPUT, type)->number = i;
-        bind(c, fm_name_of(c->unit, "%s_near", name), FM_IS_NEIGHBOUR, type)->number = i;
+        introduce(c, fm_name_of(c->unit, "%s_near", name), FM_IS_NEIGHBOUR, type)->number = i;
     }
 
     c->scope = 0;
@@ -113,7 +114,7 @@ fm_symbol *fm_declare(fm_checker *c, const fm_token *name, fm_symbol_role role,
     if (earlier && earlier->scope == c->scope && (role != FM_IS_FUNCTION || earlier->role != role))
         FM_WRONG(c, name, "'%.80s' is already declared%s", text,
                  earlier->token ? "" : " by the library");
-    fm_symbol *symbol = bind(c, name->name, role, type);
+    fm_symbol *symbol = introduce(c, name->name, role, type);
     symbol->token = name;
     return symbol;
 }

@@ -58,7 +58,7 @@ static bool check_loop(fm_checker *c, fm_statement *s)
 /* Its value; infinity for `default`; NaN if that depends on a shape. */
 static double check_label(fm_checker *c, fm_statement *label, const fm_value_type *type)
 {
-    double value = INFINITY;
+    double value = HUGE_VAL;
     if (!label->expression)
         return value;
     if (fm_check_value(c, label->expression) != type || !label->expression->is_constant)

@@ -123,7 +123,7 @@ static const char *of_conversion(const fm_printer *p, const fm_node *node)
                                          : "uint($0)";
     if (node->kind == FM_REAL) /* an int has no -0 */
         return p->target->has_infinities ? "@0 + fm_nought" : "float($0)";
-    return fm_always_within(node->in[0], 0, INFINITY) ? "floor($0)" : "fm_truncated($0)";
+    return fm_always_within(node->in[0], 0, HUGE_VAL) ? "floor($0)" : "fm_truncated($0)";
 }
 
 /* Those that may meet a NaN. */
@@ -209,7 +209,7 @@ static int looseness(const char *pattern)
 }
 
 /* An operand on the left of an operator as loose as its own needs none. */
-static void print_beside(fm_printer *p, const fm_node *operand, char before, char after)
+static void print_beside(fm_printer *p, const fm_node *operand, int before, int after)
 {
     const fm_node_notes *notes = fm_notes(p->e, operand);
     int own =
@@ -232,10 +232,7 @@ void fm_print_pattern(fm_printer *p, const char *pattern, const fm_node *node)
         if (!*at)
             return;
         const fm_node *operand = fm_operand(node, at[1] - '0');
-        char before = at == pattern       ? '\0'
-                      : at[-1] == '('     ? '\0'
-                      : at == pattern + 1 ? '!'
-                                          : at[-2];
+        int before = at == pattern || at[-1] == '(' ? '\0' : at == pattern + 1 ? '!' : at[-2];
         if (*at == '#')
             print_constant(p, &(fm_node){ .kind = operand->kind, .number = -operand->number });
         else if (*at == '$')

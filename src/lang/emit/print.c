@@ -288,13 +288,13 @@ void fm_print_shader(fm_emitter *e, const fm_list *nodes, fm_write *const *write
     estimate_work(p, nodes, draw);
 
     draw->reads = fm_keep(e, NULL, (size_t)p->reads.count * sizeof *draw->reads);
-    for (; draw->read_count < p->reads.count; draw->read_count++) {
+    for (draw->read_count = 0; draw->read_count < p->reads.count; draw->read_count++) {
         fm_texture_use *use = &draw->reads[draw->read_count];
         *use = *(const fm_texture_use *)p->reads.items[draw->read_count];
         use->sampler = keep_name(p, use->sampler);
     }
     draw->uniforms = fm_keep(e, NULL, (size_t)p->uniforms.count * sizeof *draw->uniforms);
-    for (; draw->uniform_count < p->uniforms.count; draw->uniform_count++) {
+    for (draw->uniform_count = 0; draw->uniform_count < p->uniforms.count; draw->uniform_count++) {
         fm_draw_uniform *uniform = &draw->uniforms[draw->uniform_count];
         *uniform = *(const fm_draw_uniform *)p->uniforms.items[draw->uniform_count];
         uniform->name = keep_name(p, uniform->name);

@@ -1,5 +1,7 @@
 #include "lang/expand/expansion.h"
 
+#include <string.h>
+
 fm_node *fm_copy_of(fm_expansion *x, const fm_node *node, int lane)
 {
     if (node->op == FM_OP_THREAD)
@@ -65,33 +67,51 @@ static bool is_worth_skipping(const fm_expansion *x, const fm_region *branch)
            (x->g->region || branch->inner_turns <= fm_longest_in_one_pass(unit));
 }
 
+/* After a fault an int may be NaN, and a driver then need not agree with itself about whether a
+ * branch was taken. So the fault is kept whatever the branch says. */
+static void keep_earlier_fault(fm_expansion *x, fm_lane *lane, const fm_lane *earlier)
+{
+    lane->has_faulted = fm_or(x->g, earlier->has_faulted, lane->has_faulted);
+    for (int i = 0; i < FM_FINDINGS && x->unit->strategy.diagnoses; i++)
+        lane->findings[i] =
+            fm_select(x->g, earlier->has_faulted, earlier->findings[i], lane->findings[i]);
+}
+
+static void expand_real_branch(fm_expansion *x, const fm_region *branch, fm_node *is_taken)
+{
+    fm_lane earlier[FM_MOST_LANES];
+    memcpy(earlier, x->lanes, sizeof earlier);
+    fm_list state = { 0 }, before = { 0 };
+    fm_list_state(x, &state);
+    for (int i = 0; i < state.count; i++)
+        fm_append(x->unit, &before, *(fm_node **)state.items[i]);
+    fm_open_region(x->g, FM_BRANCH, is_taken);
+    fm_expand_nodes(x, branch->head, branch->last);
+    fm_close_region(x->g);
+    for (int i = 0; i < state.count; i++) {
+        fm_node **place = state.items[i];
+        *place = fm_select(x->g, is_taken, *place, before.items[i]);
+    }
+    for (int lane = 0; lane < x->lane_count; lane++)
+        keep_earlier_fault(x, &x->lanes[lane], &earlier[lane]);
+}
+
 /* Both ways of a branch may be computed, since selections follow it. Only its checks, stores and
  * loops need the mask. */
 static void expand_branch(fm_expansion *x, const fm_region *branch)
 {
     fm_graph *g = x->g;
-    fm_node *masks[FM_MOST_LANES], *any = fm_truth(g, false);
+    fm_node *masks[FM_MOST_LANES] = { NULL }, *any = fm_truth(g, false);
     for (int lane = 0; lane < x->lane_count; lane++) {
         fm_node *condition = fm_copy_of(x, branch->head->in[0], lane);
         masks[lane] = x->lanes[lane].mask;
         x->lanes[lane].mask = fm_and(g, masks[lane], condition);
         any = fm_or(g, any, condition);
     }
-    if (fm_is_constant(any) || !is_worth_skipping(x, branch)) {
+    if (fm_is_constant(any) || !is_worth_skipping(x, branch))
         fm_expand_nodes(x, branch->head, branch->last);
-    } else {
-        fm_list state = { 0 }, before = { 0 };
-        fm_list_state(x, &state);
-        for (int i = 0; i < state.count; i++)
-            fm_append(x->unit, &before, *(fm_node **)state.items[i]);
-        fm_open_region(g, FM_BRANCH, any);
-        fm_expand_nodes(x, branch->head, branch->last);
-        fm_close_region(g);
-        for (int i = 0; i < state.count; i++) {
-            fm_node **place = state.items[i];
-            *place = fm_select(g, any, *place, before.items[i]);
-        }
-    }
+    else
+        expand_real_branch(x, branch, any);
     for (int lane = 0; lane < x->lane_count; lane++)
         x->lanes[lane].mask = masks[lane];
 }

@@ -89,7 +89,7 @@ static void expand_turn(loop *p, progress *all, fm_node *turn, fm_node *is_due)
 {
     fm_expansion *x = p->x;
     const fm_node *test = p->source->test;
-    fm_node *masks[FM_MOST_LANES], *takes_part[FM_MOST_LANES];
+    fm_node *masks[FM_MOST_LANES] = { NULL }, *takes_part[FM_MOST_LANES] = { NULL };
     for (int lane = 0; lane < x->lane_count; lane++) {
         masks[lane] = x->lanes[lane].mask;
         takes_part[lane] = fm_and(p->g, is_due, wants_turn(p, lane, turn));
@@ -269,7 +269,7 @@ static void add_block(fm_graph *g, blocked_sum *sum)
     fm_node *block = *sum->place, *total = fm_opaque(g, fm_add(g, sum->total, block));
     sum->rest = fm_subtract(g, block, fm_opaque(g, fm_subtract(g, total, sum->total)));
     if (g->unit->target->has_infinities)
-        sum->rest = fm_select(g, fm_less(g, fm_abs(g, total), fm_real(g, INFINITY)), sum->rest,
+        sum->rest = fm_select(g, fm_less(g, fm_abs(g, total), fm_real(g, HUGE_VAL)), sum->rest,
                               fm_real(g, 0));
     *sum->place = total;
 }

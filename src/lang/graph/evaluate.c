@@ -78,7 +78,7 @@ static double of_reals(const fm_node *node, double a, double b)
 bool fm_evaluate(const fm_target *target, const fm_node *node, double *value)
 {
     const fm_function *function = node->about;
-    if (node->op > FM_OP_CALL || node->op == FM_OP_SELECT ||
+    if (!node->in[0] || node->op > FM_OP_CALL || node->op == FM_OP_SELECT ||
         (node->op == FM_OP_CALL && !function->of_one && !function->of_two))
         return false;
     for (int i = 0; i < FM_MOST_OPERANDS && node->in[i]; i++)

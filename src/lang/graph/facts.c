@@ -36,8 +36,8 @@ void fm_forget_facts(fm_graph *g, int kept)
 /* a + gap <= b */
 static void order(fm_graph *g, fm_node *a, fm_node *b, int gap)
 {
-    fm_narrow(g, a, (fm_interval){ -INFINITY, b->range.high - gap }, b->follows_launch);
-    fm_narrow(g, b, (fm_interval){ a->range.low + gap, INFINITY }, a->follows_launch);
+    fm_narrow(g, a, (fm_interval){ -HUGE_VAL, b->range.high - gap }, b->follows_launch);
+    fm_narrow(g, b, (fm_interval){ a->range.low + gap, HUGE_VAL }, a->follows_launch);
 }
 
 static void keep_apart(fm_graph *g, fm_node *a, fm_node *b)

@@ -3,7 +3,7 @@
 
 #include "lang/graph/graph.h"
 
-static const fm_interval unknown = { -INFINITY, INFINITY };
+static const fm_interval unknown = { -HUGE_VAL, HUGE_VAL };
 
 fm_interval fm_whole_range(fm_kind kind)
 {

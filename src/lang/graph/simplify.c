@@ -119,14 +119,14 @@ static fm_node *simplify_less(fm_graph *g, fm_node *a, fm_node *b)
 
 static bool is_at_most(const fm_node *a, const fm_node *b)
 {
-    return a == b || (!b->follows_launch && fm_always_within(a, -INFINITY, b->range.low));
+    return a == b || (!b->follows_launch && fm_always_within(a, -HUGE_VAL, b->range.low));
 }
 
 static fm_node *simplify_whole(fm_graph *g, const fm_node *node, fm_node *a, fm_node *b)
 {
     switch (node->op) {
     case FM_OP_ABS:
-        return a->kind == FM_UNSIGNED || fm_always_within(a, 0, INFINITY) ? a : NULL;
+        return a->kind == FM_UNSIGNED || fm_always_within(a, 0, HUGE_VAL) ? a : NULL;
     case FM_OP_NEGATE:
         return has_constant(g, a, FM_OP_ADD) ? fm_subtract(g, fm_negate(g, a->in[0]), a->in[1])
                                              : NULL;

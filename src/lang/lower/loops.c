@@ -50,11 +50,11 @@ static void carry_variable(loop *p, fm_variable *variable, fm_interval change)
 
 static void begin_loop(loop *p)
 {
-    const fm_interval any_change = { -INFINITY, INFINITY };
+    const fm_interval any_change = { -HUGE_VAL, HUGE_VAL };
     fm_lowering *l = p->l;
     fm_region *region = fm_open_region(l->g, FM_LOOP, p->turns);
     region->offset = p->token->offset;
-    region->turns = p->turns ? p->turns->range : (fm_interval){ 0, INFINITY };
+    region->turns = p->turns ? p->turns->range : (fm_interval){ 0, HUGE_VAL };
     p->is_running = fm_carry(l->g, fm_truth(l->g, true), fm_whole_range(FM_BOOLEAN));
     p->is_running->name = "running";
     for (int i = 0; i < p->survey.changed.count; i++) {
@@ -62,7 +62,7 @@ static void begin_loop(loop *p)
         carry_variable(p, variable, variable->change);
     }
     if (p->survey.draws)
-        carry(p, &l->draws, (fm_interval){ 0, INFINITY });
+        carry(p, &l->draws, (fm_interval){ 0, HUGE_VAL });
     if (p->survey.returns) {
         carry_variable(p, l->result, any_change);
         carry(p, l->returned, any_change);
@@ -152,7 +152,7 @@ static void find_length(loop *p, const fm_statement *s, fm_increment increment)
 
     fm_node *end = includes_bound ? fm_add(g, high, one) : high;
     fm_node *span = fm_subtract(g, fm_max(g, end, low), low);
-    fm_narrow(g, span, (fm_interval){ 0, INFINITY }, false);
+    fm_narrow(g, span, (fm_interval){ 0, HUGE_VAL }, false);
     fm_node *turns =
         fm_divide_sizes(g, fm_add(g, span, fm_subtract(g, stride, one)), stride).quotient;
     p->turns = fm_convert(g, turns, FM_SIGNED);
@@ -195,7 +195,7 @@ void fm_lower_loop(fm_lowering *l, const fm_statement *s)
     bool counter_ends_here = p.turns && declares(s->start, increment.variable);
 
     begin_loop(&p);
-    if (p.turns)
+    if (increment.variable && p.turns)
         fm_set(l, increment.variable->variable->cells, count(&p, is_read || !counter_ends_here));
     else if (s->form != FM_DO)
         break_unless(l, s);

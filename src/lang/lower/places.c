@@ -113,7 +113,7 @@ static fm_node *read_uniform(fm_lowering *l, const fm_part *part, int place)
                        { element },           place % uniform->each,
                        .about = part->symbol, .range = fm_whole_range(uniform->kind) };
     if (fm_is_whole(uniform->kind)) {
-        wanted.range = (fm_interval){ INFINITY, -INFINITY };
+        wanted.range = (fm_interval){ HUGE_VAL, -HUGE_VAL };
         wanted.follows_launch = true;
         for (int i = place; i < (part->element ? uniform->count : place + 1); i += uniform->each) {
             wanted.range.low = fmin(wanted.range.low, uniform->numbers[i]);

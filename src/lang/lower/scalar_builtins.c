@@ -156,8 +156,8 @@ EACH(is_special)
     if (!c->l->unit->target->has_infinities)
         return fm_truth(g, false);
     fm_node *size = fm_abs(g, x[0]);
-    return is_called(c, "isnan ") ? fm_not(g, fm_at_most(g, size, NUMBER(INFINITY)))
-                                  : fm_equal(g, size, NUMBER(INFINITY));
+    return is_called(c, "isnan ") ? fm_not(g, fm_at_most(g, size, NUMBER(HUGE_VAL)))
+                                  : fm_equal(g, size, NUMBER(HUGE_VAL));
 }
 
 EACH(compare)
@@ -294,7 +294,7 @@ fm_value fm_lower_builtin(fm_lowering *l, const fm_expression *e)
         builtin->whole(&call, result);
     for (int i = 0; builtin->each && i < e->type->size; i++) {
         fm_node *x[3] = { NULL };
-        for (int j = 0; j < count; j++)
+        for (int j = 0; j < count && call.arguments[j]; j++)
             x[j] = call.arguments[j][i % sizes[j]];
         result[i] = builtin->each(&call, x);
     }

@@ -35,12 +35,12 @@ static void note_change(fm_loop_survey *s, const fm_expression *target, const fm
     }
     fm_increment increment = by ? fm_as_increment(by) : (fm_increment){ NULL };
     if (!increment.variable || (increment.amount && increment.amount->form != FM_LITERAL)) {
-        *change = (fm_interval){ -INFINITY, INFINITY };
+        *change = (fm_interval){ -HUGE_VAL, HUGE_VAL };
         return;
     }
     double added = increment.sign * (increment.amount ? increment.amount->number : 1);
     *(added < 0 ? &change->low : &change->high) +=
-        s->loops || s->calls ? copysign(INFINITY, added) : added;
+        s->loops || s->calls ? copysign(HUGE_VAL, added) : added;
 }
 
 static void note_call(fm_loop_survey *s, const fm_expression *call)

@@ -121,7 +121,7 @@ static const fm_token *substitute(fm_macros *macros, const fm_token *call)
         while (i >= 0 && macro->parameters[i] != token->name)
             i--;
         fm_spend(macros->unit, 1);
-        if (i < 0)
+        if (i < 0 || !marks[i])
             make(macros, &made,
                  &(fm_token){ NULL, token->name, call, call->offset, call->line, token->kind },
                  call);
