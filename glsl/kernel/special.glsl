@@ -20,6 +20,9 @@ bool fm_holds(bool comparison) { return comparison == fm_true; }
 bool fm_holds(bool comparison) { return comparison; }
 #endif
 
+// No algebra reaches inside this. A factor of fm_one would only be moved elsewhere in a product.
+float fm_sealed(float x) { return fm_holds(true) ? x : fm_nought; }
+
 bool fm_less(float a, float b) { return fm_holds(a < b * fm_one); }
 
 bool fm_at_most(float a, float b) { return fm_holds(a <= b * fm_one); }

@@ -34,7 +34,7 @@ MISTAKES = {
     "z = fm_pixel().x;": "fm_pixel",
     "z = 2.0 \N{EN DASH} a();": "ASCII",
     "z = 1.0; /* never": "never closed",
-    
+
     "z = a(0, 1);": "shape (5,)",
     "z = a_near(0, 1);": "1 offset",
 }
@@ -131,8 +131,8 @@ def test_the_first_thread_at_fault_is_named_wherever_it_is(fragmill, shape, limi
     count = np.prod(shape)
     for first in [15, 16, count - 1, *np.random.default_rng(1).integers(0, count, 2)]:
         message = fragmill.kernel(
-            "uniform int n; void kernel() { z = a(thread_index < n ? 0 : 9); }", "--shape",
-            ",".join(map(str, shape)), "--set", f"n={first}", env={"FRAGMILL_LIMITS": limits}, a=A,
+            "uniform int n; void kernel() { z = a(thread_index < n ? 0 : 9); }",
+            "--shape", ",".join(map(str, shape)), "--set", f"n={first}", env={"FRAGMILL_LIMITS": limits}, a=A,
             status=1)
         assert f"thread {first} " in message and "a(9)" in message
 
@@ -178,7 +178,8 @@ def test_numbers_that_the_type_cannot_hold(fragmill):
 
 def test_a_job_beyond_memory_is_refused(fragmill):
     for shape, limits in ("2000000,2000000", ""), ("1000,1000", "memory_mb=6"):
-        assert "MiB" in fragmill.kernel("void fold(int k) { z++; }", "--fold", 9999, "--shape", shape,
+        assert "MiB" in fragmill.kernel("void fold(int k) { z++; }", "--fold", 9999,
+                                        "--shape", shape,
                                         env={"FRAGMILL_LIMITS": limits}, status=1)
 
 

@@ -80,8 +80,10 @@ def test_mandelbrot_to_100000_iterations(fragmill, profile, side):
     """The middle column leads to the neck at -0.75, where a point takes pi over its height."""
     height = side * 2.0**-10
     turns, _ = fragmill.kernel(fragmill.root / "examples/mandelbrot.glsl", "--shape", f"{side},3",
-                               "--set", "most=100000", "--set", f"centre=-0.75,{height / 2 - 2**-11}",
-                               "--set", f"height={height}", "--profile", profile, outputs="turns shade")
+                               "--set", "most=100000",
+                               "--set", f"centre=-0.75,{height / 2 - 2**-11}",
+                               "--set", f"height={height}", "--profile", profile,
+                               outputs="turns shade")
     row, column = np.mgrid[:side, :3]
     expected = escape_times((column - 1 + 1j * row) * 2.0**-10 - 0.75, 100000)
     assert turns[0, 1] == 100000 and turns[1, 1] == pytest.approx(np.pi * 2**10, rel=0.01)

@@ -13,8 +13,9 @@ def run(fragmill, text, command, **options):
     return fragmill("run", "k.glsl", *command.split(), **options)
 
 
-@pytest.mark.parametrize("shape, kind", [((5, 7), np.uint8), ((5, 7), np.uint16), ((1, 3, 2), np.uint8),
-                                         ((5, 7, 3), np.uint8), ((5, 1, 4), np.uint8)])
+@pytest.mark.parametrize("shape, kind",
+                         [((5, 7), np.uint8), ((5, 7), np.uint16), ((1, 3, 2), np.uint8),
+                          ((5, 7, 3), np.uint8), ((5, 1, 4), np.uint8)])
 def test_a_picture_goes_through_unchanged(fragmill, shape, kind):
     full = np.iinfo(kind).max
     pixels = np.random.default_rng(1).integers(0, full + 1, shape).astype(kind)
@@ -46,7 +47,8 @@ def test_refusals(fragmill, command, words):
 @pytest.mark.parametrize("variant", ["1x1", "2x2"])
 def test_frames_are_the_steps_of_one_run(fragmill, variant):
     text = "void kernel() { z = a() + fm_random() + fm_step; y = -z; }"
-    command = f"--shape 3,3 --in a --feed z=a --out z=z.npy --out y=y.csv --variant {variant} --steps "
+    command = "--shape 3,3 --in a --feed z=a --out z=z.npy --out y=y.csv "
+    command += f"--variant {variant} --steps "
     run(fragmill, text, command + "7 --frames 3")
     assert sorted(path.name for path in fragmill.folder.glob("*_*")) == [
         "y_000003.csv", "y_000006.csv", "z_000003.npy", "z_000006.npy"]
@@ -81,7 +83,8 @@ def test_until(fragmill, more):
     a[130, 100] = 10
     np.save(fragmill.folder / "a.npy", a)
     (fragmill.folder / "k.glsl").write_text(COUNT_DOWN)
-    report = fragmill.json(*f"run k.glsl --in a=a.npy --feed z=a --until z --out z=z.npy {more}".split())
+    report = fragmill.json(*"run k.glsl --in a=a.npy --feed z=a --until z --out z=z.npy".split(),
+                           *more.split())
     assert (report["steps"], report["reached_until"], report["warnings"]) == (10, True, [])
     assert not np.load(fragmill.folder / "z.npy").any()
 
@@ -89,6 +92,7 @@ def test_until(fragmill, more):
 def test_until_says_when_the_limit_came_first(fragmill):
     np.save(fragmill.folder / "a.npy", [0, np.nan])
     (fragmill.folder / "k.glsl").write_text(COUNT_DOWN)
-    report = fragmill.json(*"run k.glsl --in a=a.npy --feed z=a --until z --steps 5 --out z".split())
+    report = fragmill.json(*"run k.glsl --in a=a.npy --feed z=a --until z --out z".split(),
+                           "--steps", 5)
     assert (report["steps"], report["reached_until"]) == (5, False)
     assert "still not zero" in report["warnings"][0]

@@ -159,7 +159,8 @@ class Generator:
     def expression(self, kind, depth=3):
         is_careless = self.random.random() < self.carelessness
         if kind == "any":
-            return self.literal("int") if self.random.random() < 0.6 else self.expression("int", depth)
+            is_literal = self.random.random() < 0.6
+            return self.literal("int") if is_literal else self.expression("int", depth)
         if kind == "divisor":
             return self.expression("int", depth) if is_careless else self.fill(
                 ("int", "(2 * fm_mod({}, 9) - 5)", "(2 * ({} % 9) - 5)"), depth)
@@ -171,13 +172,15 @@ class Generator:
             return self.leaf(kind)
         if kind == "float" and chance < 0.45:
             return self.read(depth) if chance < 0.35 else self.fill(
-                ("float", "({} + %s)" % (pair := self.literal(kind))[0], "t.real({} + %s)" % pair[1]),
+                ("float", "({} + %s)" % (pair := self.literal(kind))[0],
+                 "t.real({} + %s)" % pair[1]),
                 depth)
         functions = [function for function in self.functions if function[0] == kind]
         if chance > 0.88 and functions:
             return self.fill(self.random.choice(functions)[1], depth)
         if chance > 0.8:
-            return self.fill((f"bool {kind} {kind}", "({} ? {} : {})", "({1} if {0} else {2})"), depth)
+            return self.fill((f"bool {kind} {kind}", "({} ? {} : {})", "({1} if {0} else {2})"),
+                             depth)
         return self.fill(self.random.choice(
             FORMS[kind] + (ON_BITS if kind == "int" and self.has_bits else [])), depth)
 
@@ -225,7 +228,8 @@ class Generator:
                  *(jump for jump in self.jumps if "return" in jump[0])]
         # Only an outermost loop may be long, and one in a function may be called from another.
         longest = self.random.choice([3, 7, 70, 300]) if self.depth == 1 and self.in_kernel else 3
-        bound = self.random.choice([(str(longest),) * 2, ("length", "length"), ("a_size.x", "width"),
+        bound = self.random.choice([(str(longest),) * 2, ("length", "length"),
+                                    ("a_size.x", "width"),
                                     self.leaf("int"), self.leaf("int")])
         if bound[0] != str(longest):
             bound = f"fm_min({bound[0]}, {longest})", f"min({bound[1]}, {longest})"
@@ -311,7 +315,8 @@ class Generator:
                   f"    {result}_ = {ZEROS[result]}")
         self.glsl.append(f"    {result} {result}_;")
         own = (result, f"{result}_", f"{result}_", True)
-        self.body([own, *self.outside, *((kind, name, name, True) for kind, name in zip(kinds, names))],
+        self.body([own, *self.outside,
+                   *((kind, name, name, True) for kind, name in zip(kinds, names))],
                   (f"return {result}_;", f"return {result}_"), 1, 2)
         value = self.expression(result)
         self.line(f"return {value[0]};", f"return {value[1]}")

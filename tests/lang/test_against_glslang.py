@@ -224,7 +224,8 @@ def mutated(text, chance):
 
 
 @pytest.mark.parametrize("seeds", [range(12), *(pytest.param(
-    range(first, first + 250), marks=pytest.mark.full_size) for first in range(0, 2000, 250))], ids=str)
+    range(first, first + 250), marks=pytest.mark.full_size) for first in range(0, 2000, 250))],
+                         ids=str)
 def test_verdicts_on_damaged_kernels(fragmill, seeds):
     """As GLSL 1.30, since the kernels have what we add to 1.20."""
     for seed in seeds:
@@ -244,19 +245,23 @@ void kernel() {
 
 
 @pytest.mark.mesa
-@pytest.mark.parametrize("way", ["gl3 110", "gl3 120", "gl3 130", "gl3 330", "gl3 es100", "gl3 es300",
-                                 "gl2 es100", "rgba8 es100", "rgba8 110", "sm2 110"])
+@pytest.mark.parametrize("way",
+                         ["gl3 110", "gl3 120", "gl3 130", "gl3 330", "gl3 es100", "gl3 es300",
+                          "gl2 es100", "rgba8 es100", "rgba8 110", "sm2 110"])
 @pytest.mark.parametrize("count", [1, pytest.param(40, marks=pytest.mark.full_size)])
 def test_each_dialect_is_accepted(fragmill, way, count):
     profile, dialect = way.split()
     np.save(fragmill.folder / "a.npy", np.ones(5) / 2)
-    text = EVERY_FUNCTION if profile[:2] == "gl" else re.sub(r"fm_ext.*;", "vec2(x);", EVERY_FUNCTION)
+    text = EVERY_FUNCTION
+    if not profile.startswith("gl"):
+        text = re.sub(r"fm_ext.*;", "vec2(x);", text)
     kernels = [(text, ["list=" + ",".join("1" * 20)])] + [
         ("\n".join(Generator(seed, 1, dialect in ("130", "330", "es300")).glsl),
          ["scale=1", "table=1,2,3", "length=1"]) for seed in range(count)]
     for number, (text, settings) in enumerate(kernels):
         (fragmill.folder / "k.glsl").write_text(text)
-        result = fragmill(*"run k.glsl --in a=a.npy --in b=a.npy --out z --out n --show-glsl".split(),
+        result = fragmill(*"run k.glsl --in a=a.npy --in b=a.npy --out z --out n".split(),
+                          "--show-glsl",
                           "--profile", profile, "--dialect", dialect,
                           *["--variant", "2x2"] * (number % 2 and profile != "rgba8"),
                           *(f"--set={setting}" for setting in settings), status=None)

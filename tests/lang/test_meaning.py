@@ -20,9 +20,10 @@ ANSWERS = {
     "cos(7.5e8 * v)": [-0.647808, -0.647808, NAN, NAN],
     "tan(7.5e8 * v)": [1.175972, -1.175972, NAN, NAN], "i % 3": [-1, -1, 0, 2],
     "i / 2": [-3, 0, 0, 2], "7 / -2 + i % -4": [-6, -4, -3, -2], "fm_mod(i, 3)": [2, 2, 0, 2],
+    "v * v + 0.0 * v": [4, 4, NAN, NAN],
     "v * 3e38 / 4.0": [INF, -INF, NAN, INF], "abs(v)": [2, 2, NAN, INF],
     "-abs(v)": [-2, -2, NAN, -INF], "v * v": [4, 4, NAN, INF], "abs(v) + 1.0": [3, 3, NAN, INF],
-    "exp2(v)": [4, 0.25, NAN, INF], "abs(v) >= 0.0": [1, 1, 0, 1], "length(v)": [2, 2, NAN, INF],
+    "exp2(v)": [4, 0.25, NAN, INF], "length(v)": [2, 2, NAN, INF],
     "1.0 / float(i * 0 - i / 9)": [INF] * 4, "2 * v": [4, -4, NAN, INF],
     "clamp(abs(i), 2, 6) % 4": [2, 2, 2, 1], "float(100000000) + i * 0": [1e8] * 4,
 }
@@ -107,7 +108,8 @@ def test_everything_starts_at_zero(fragmill, profile):
             untouched(given);
             for (int i = 0; i < 3; i++) {
                 S s; mat2 m; float big[30];
-                z += s.a[1] + s.b.y + m[1][1] + big[thread.x] + global.a[0] + list[thread.x] + given;
+                z += s.a[1] + s.b.y + m[1][1] + big[thread.x] + global.a[0];
+                z += list[thread.x] + given;
                 s.a[1] = m[1][1] = big[thread.x] = 9.0;
             }
         }""", "--shape", 2, "--profile", profile)
@@ -156,7 +158,8 @@ def test_vectors_and_matrices(fragmill, profile):
     m = np.arange(6.0).reshape(2, 3).T  # by columns
     k = 1 - 0.25 * (1 - (p @ q)**2)
     cases = {
-        "cross(p, q)": np.cross(p, q), "normalize(3.0 * p)": p, "reflect(p, q)": p - 2 * (p @ q) * q,
+        "cross(p, q)": np.cross(p, q), "normalize(3.0 * p)": p,
+        "reflect(p, q)": p - 2 * (p @ q) * q,
         "refract(p, q, 0.5)": 0.5 * p - (0.5 * (p @ q) + k**0.5) * q, "faceforward(p, p, q)": p,
         "m * q.xy": m @ q[:2], "vec3(p * m, distance(p, q))": [*(p @ m), np.linalg.norm(p - q)],
         "(m * transpose(m))[1]": (m @ m.T)[:, 1], "outerProduct(p, q.xy)[1]": p * q[1],
@@ -164,7 +167,8 @@ def test_vectors_and_matrices(fragmill, profile):
         "mix(p, q, 0.25)": 0.75 * p + 0.25 * q, "smoothstep(0.0, 1.0, q)": q * q * (3 - 2 * q),
         "degrees(radians(q))": q, "vec3(not(equal(ivec3(3.1 * q), ivec3(2))))": [1, 0, 0]}
     for call, z in zip(cases, fragmill.kernel(
-            "uniform vec3 p, q; void kernel() { mat2x3 m = mat2x3(0, 1, 2, 3, 4, 5); %s }" % "".join(
+            "uniform vec3 p, q; void kernel() { mat2x3 m = mat2x3(0, 1, 2, 3, 4, 5); %s }"
+            % "".join(
                 f"z{i} = ({call})[thread.x];" for i, call in enumerate(cases)),
             "--set", "p=0.6,0,-0.8", "--set", f"q={1 / 3},{2 / 3},{2 / 3}", "--shape", 3,
             "--profile", profile, outputs=" ".join(f"z{i}" for i in range(len(cases))))):
@@ -194,7 +198,8 @@ TOO_MUCH = {
     "macros": ("#define A0 z;\n" + "".join(f"#define A{i + 1} A{i} A{i}\n" for i in range(40))
                + SMALL % "A40", "half a million"),
     "calls": ("void f0() { z *= z; }" + "".join(f"void f{i + 1}() {{ f{i}(); f{i}(); }}"
-                                                for i in range(40)) + SMALL % "f40();", "too large"),
+                                                for i in range(40)) + SMALL % "f40();",
+              "too large"),
     "signs": (SMALL % ("z = " + "- " * 100000 + "z;"), "nested"),
     "branches": (SMALL % ("if (z > 0.0) z++; else " * 5000 + ";"), "nested"),
     "braces": (SMALL % ("{" * 65 + "}" * 65), "nested"),

@@ -53,7 +53,8 @@ def test_a_loop_carries_every_kind_of_value(fragmill, way):
     assert list(z) == [a + 150] * 3
 
 
-@pytest.mark.parametrize("profile, count", [("gl3", 5000), ("gl3", 70000), ("gl2", 700), ("sm2", 99)])
+@pytest.mark.parametrize("profile, count",
+                         [("gl3", 5000), ("gl3", 70000), ("gl2", 700), ("sm2", 99)])
 def test_a_long_loop_fills_an_array(fragmill, profile, count):
     a = abs(noise(count)) % 40
     z = fragmill.kernel("""void kernel() {
@@ -80,8 +81,8 @@ def test_an_array_of_a_thousand(fragmill):
                                   "for (int i = 0; i < 3; i += n / 999)"])
 def test_a_loop_that_never_ends_is_stopped(fragmill, profile, head):
     limit = ["--max-iterations", 5000] if profile != "gl3" else []
-    message = fragmill.kernel(COUNT % head, "--shape", "999,999", "--set", "n=256", "--profile",
-                              profile, *limit, status=1)
+    message = fragmill.kernel(COUNT % head, "--shape", "999,999", "--set", "n=256",
+                              "--profile", profile, *limit, status=1)
     assert "k.glsl:3:" in message and "thread 0 " in message and "--max-iterations" in message
     assert f"after {5000 if limit else 2**20} iterations" in message
 
@@ -91,26 +92,29 @@ def test_a_loop_that_never_ends_is_stopped(fragmill, profile, head):
 def test_max_iterations_is_exact(fragmill, profile, limit):
     arguments = "--shape", 1, "--profile", profile, "--max-iterations", limit
     assert fragmill.kernel(COUNT % "while (z < n)", *arguments, "--set", f"n={limit}") == limit
-    assert "not ended" in fragmill.kernel(COUNT % "while (z < n)", *arguments, "--set",
-                                          f"n={limit + 1}", status=1)
+    assert "not ended" in fragmill.kernel(COUNT % "while (z < n)", *arguments,
+                                          "--set", f"n={limit + 1}", status=1)
 
 
 def test_more_than_a_million_iterations(fragmill):
     arguments = "--shape", 1, "--set", "n=1200000"
     assert fragmill.kernel(COUNT % "for (int i = 0; i < n; i++)", *arguments) == 1200000
-    assert fragmill.kernel(COUNT % "while (z < n)", *arguments, "--max-iterations", "2e6") == 1200000
+    assert fragmill.kernel(COUNT % "while (z < n)", *arguments,
+                           "--max-iterations", "2e6") == 1200000
 
 
-@pytest.mark.parametrize("inner", ["for (int j = 0; j < n; j++)", "for (float j = 0.0; j < n; j++)"])
+@pytest.mark.parametrize("inner",
+                         ["for (int j = 0; j < n; j++)", "for (float j = 0.0; j < n; j++)"])
 @pytest.mark.parametrize("profile, n", [("gl3", 700), ("gl2", 255), ("sm2", 64)])
 def test_an_outer_loop_leaves_room_for_an_inner(fragmill, profile, n, inner):
-    assert fragmill.kernel(COUNT % f"for (int i = 0; i < 400; i++) {inner}", "--shape", 1, "--set",
-                           f"n={n}", "--profile", profile) == 400 * n
+    assert fragmill.kernel(COUNT % f"for (int i = 0; i < 400; i++) {inner}", "--shape", 1,
+                           "--set", f"n={n}", "--profile", profile) == 400 * n
 
 
 @pytest.mark.parametrize("profile, inner, words", [
     ("gl2", "for (int j = 0; j < n; j++)", "255 iterations"),
-    ("sm2", "for (int j = 0; j < n; j++)", "64 iterations"), ("gl3", "while (n > 0)", "iterations")])
+    ("sm2", "for (int j = 0; j < n; j++)", "64 iterations"),
+    ("gl3", "while (n > 0)", "iterations")])
 def test_an_inner_loop_keeps_its_limit(fragmill, profile, inner, words):
     message = fragmill.kernel(COUNT % f"for (int i = 0; i < n; i++) {inner}", "--shape", "99,99",
                               "--set", "n=256", "--profile", profile, status=1)
@@ -119,16 +123,19 @@ def test_an_inner_loop_keeps_its_limit(fragmill, profile, inner, words):
 
 @ways
 def test_a_fault_deep_in_a_loop(fragmill, way):
-    message = fragmill.kernel("void kernel() { for (int k = 0; k < 9000; k++)\nz += a(k + thread.x); }",
+    message = fragmill.kernel("void kernel() { for (int k = 0; k < 9000; k++)\n"
+                              "z += a(k + thread.x); }",
                               "--shape", 6, "--profile", *way.split(), a=np.ones(9004), status=1)
     assert "k.glsl:2:" in message and "thread 5 reads a(9004)" in message
 
 
-@pytest.mark.parametrize("way, operations", [*((way, 40) for way in WAYS), ("sm2", 8), ("gl3", 3000)])
+@pytest.mark.parametrize("way, operations",
+                         [*((way, 40) for way in WAYS), ("sm2", 8), ("gl3", 3000)])
 def test_a_long_formula_is_cut_into_passes(fragmill, way, operations):
     lines = 15 if operations < 100 else 400
     p, q = a, b = noise(9, 7), noise(9, 7).T.reshape(9, 7)
-    z = fragmill.kernel("void kernel() { int p = int(a()), q = int(b()); %s z = p - q + a(); }" % "".join(
+    text = "void kernel() { int p = int(a()), q = int(b()); %s z = p - q + a(); }"
+    z = fragmill.kernel(text % "".join(
         f"p = (p * q + {i}) % 251; q = p > q ? q - p / 3 : abs(p - q) % 99;" for i in range(lines)),
         "--profile", *way.split(), a=a, b=b, env={"FRAGMILL_LIMITS": f"operations={operations}"})
     for i in range(lines):
@@ -156,10 +163,13 @@ def shaders(fragmill, text, *arguments):
     "for (int k = thread.x; k >= 0; k--) z += a(thread.y, k) + a(thread_index);",
     "if (thread.x > 0 && thread.x < threads.x - 1) z = a_near(0, -1) + a_near(0, 1);",
     "z = a(fm_mod(thread.y - 3, a_size.y), min(thread.x * 2, 39));",
-    "vec3 v = vec3(a()); int hits = 0; for (int i = 0; i < 999; i++) if (v[i % 3] > z) hits++; z = hits;"])
-@pytest.mark.parametrize("options", [[], ["--profile", "gl2", "--variant", "2x2"]], ids=["any", "2x2"])
+    "vec3 v = vec3(a()); int hits = 0; "
+    "for (int i = 0; i < 999; i++) if (v[i % 3] > z) hits++; z = hits;"])
+@pytest.mark.parametrize("options", [[], ["--profile", "gl2", "--variant", "2x2"]],
+                         ids=["any", "2x2"])
 def test_ordinary_kernels_need_no_checks(fragmill, body, options):
-    assert "for a later pass" not in shaders(fragmill, f"void kernel() {{ {body} }}", *options).split(
+    assert "for a later pass" not in shaders(fragmill, f"void kernel() {{ {body} }}",
+                                             *options).split(
         "========")[-1]
 
 
@@ -168,5 +178,6 @@ def test_four_threads_share_their_fetches(fragmill, edge):
     stencil = "for (int i = -2; i <= 2; i++) z += a_near(i, 0) + a_near(0, i);"
     product = "for (int k = 0; k < 40; k++) z += a(thread.y, k) * a(k, thread.x);"
     for body, fetches in (stencil, 5), (product, 2):
-        text = shaders(fragmill, f"void kernel() {{ {body} }}", "--edge", f"a={edge}", "--variant", "2x2")
+        text = shaders(fragmill, f"void kernel() {{ {body} }}", "--edge", f"a={edge}",
+                       "--variant", "2x2")
         assert text.count("texelFetch(") + text.count("textureLod(") == fetches

@@ -64,7 +64,8 @@ def test_each_device_draws_the_same_numbers(fragmill, way, env):
 
 
 def test_a_million_threads_under_sm2(fragmill):
-    z = fragmill.kernel("void kernel() { z = fm_random(); }", "--shape", "1000,1000", "--profile", "sm2")
+    z = fragmill.kernel("void kernel() { z = fm_random(); }", "--shape", "1000,1000",
+                        "--profile", "sm2")
     assert np.array_equal(z.ravel() * 2**24, squares(np.arange(10**6), key_of(0, 0)) >> 8)
 
 
@@ -92,7 +93,7 @@ KEYS = {"steps": [key_of(0, i) for i in range(4096)], "seeds": [key_of(i, 0) for
 @pytest.mark.full_size
 @pytest.mark.parametrize("stream", STREAMS)
 def test_dieharder(stream):
-    """On the reference, which is quicker and which the shaders equal; of the 24 bits that they keep."""
+    """On the 24 bits that the shaders keep, from the quicker reference that they equal."""
     for number in 0, 1, 3, 4, 8, 9, 10, 11, 12, 13, 15, 100, 101, 102, 202, 204, 206:
         with subprocess.Popen(["dieharder", "-g", "200", "-d", str(number), "-p", "25"], bufsize=0,
                               stdin=subprocess.PIPE, stdout=subprocess.PIPE) as suite:
@@ -101,5 +102,6 @@ def test_dieharder(stream):
                     words = STREAMS[stream](block).astype("<u4").reshape(-1, 1).view(np.uint8)
                     suite.stdin.write(words[:, 1:].tobytes())
             verdicts = suite.stdout.read().decode()
-        print(*(line for line in verdicts.splitlines() if "PASSED" in line or "WEAK" in line), sep="\n")
+        print(*(line for line in verdicts.splitlines() if "PASSED" in line or "WEAK" in line),
+              sep="\n")
         assert "FAILED" not in verdicts and ("PASSED" in verdicts or "WEAK" in verdicts), verdicts

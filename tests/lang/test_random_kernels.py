@@ -64,6 +64,8 @@ def try_kernel(fragmill, seed):
     result = fragmill(*command.split(), env={"FRAGMILL_LIMITS": limits}, status=None)
     print(f"seed {seed}: FRAGMILL_LIMITS={limits} fragmill {command}\n{result.stderr}")
     assert result.returncode in (0, 1)
+    if profile == "rgba8" and "more than 16 textures" in result.stderr:  # one for each number
+        return "refused", 0
     if result.returncode:
         check_fault(result.stderr, threads, not generator.has_loops)
         return "fault", 0
@@ -75,7 +77,8 @@ def try_kernel(fragmill, seed):
     return "ran", np.mean([trouble is None for _, trouble in threads])
 
 
-@pytest.mark.parametrize("seed", range(4 * len(WAYS)))
+# The last four found faults in, or traps for, NVIDIA's compiler.
+@pytest.mark.parametrize("seed", [*range(4 * len(WAYS)), 8123, 8550, 8834, 9622])
 def test_a_random_kernel(fragmill, seed):
     try_kernel(fragmill, seed)
 
@@ -87,5 +90,6 @@ def test_a_hundred_random_kernels(fragmill, first):
         fragmill.env.update(GALLIVM_PERF="nopt", LP_NUM_THREADS="0")
     fragmill.env["MESA_SHADER_CACHE_DISABLE"] = "true"
     outcomes = [try_kernel(fragmill, seed) for seed in range(first, first + 100)]
+    assert outcomes.count(("refused", 0)) <= 2
     sure = [share for outcome, share in outcomes if outcome == "ran"]
     assert 40 <= len(sure) <= 95 and np.mean(sure) > 0.7

@@ -72,7 +72,8 @@ def test_a_value_that_is_also_read_is_summed_as_written(chip):
 
 
 def test_what_the_chip_cannot_say_is_refused(chip):
-    for call, words in [("sqrt(a())", "no NaN"), ("fm_random()", "24 bits"), ("1e30 * a()", "1e+30"),
+    for call, words in [("sqrt(a())", "no NaN"), ("fm_random()", "24 bits"),
+                        ("1e30 * a()", "1e+30"),
                         ("int(a()) * 400 * 400", "131072")]:
         assert words in chip.kernel(f"void kernel() {{ z = {call}; }}", a=[-1.5], status=1)
 

@@ -37,8 +37,10 @@ fm_target fm_kernel_target(const fm_kernel *kernel)
         caps.mantissa_bits, caps.max_exponent, caps.infinities, caps.float_textures,
         kernel->dialect == FM_GLSL_ES_100 ? 1 : FM_MIN(caps.draw_buffers, FM_MAX_TARGETS),
         caps.texture_units, .mixes_targets = device->caps.glsl >= 130,
-        /* llvmpipe takes longer to check an index than to scale a coordinate. */
-        .fetches_by_index = fm_has_integers(kernel->dialect) && !device->software,
+        /* llvmpipe takes longer to check an index than to scale a coordinate. Under 3.30 it
+         * does so all the same, so that a machine with no GPU can test it. */
+        .fetches_by_index = fm_has_integers(kernel->dialect) &&
+                            (!device->software || kernel->dialect == FM_GLSL_330),
         .trusted = device->trusted_functions
     };
     describe_loops(device, &target);

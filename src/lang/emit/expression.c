@@ -86,7 +86,8 @@ static bool scales_by_a_constant(const fm_node *node)
     return has_a_constant(node, FM_OP_MULTIPLY, FM_OP_DIVIDE);
 }
 
-/* A driver would turn (a + b) - a into b, and (x + 1e8) - 1e8 into x. */
+/* A driver would turn (a + b) - a into b, (x + 1e8) - 1e8 into x, and a * b + a * c into
+ * a * (b + c), which loses the NaN of an infinite a. */
 static const char *of_real_sum(const fm_printer *p, const fm_node *node)
 {
     const fm_node *a = node->in[0], *b = node->in[1];
@@ -95,7 +96,7 @@ static const char *of_real_sum(const fm_printer *p, const fm_node *node)
         return adds ? "@0 * fm_one + @1" : "@0 * fm_one - @1";
     if (p->target->has_infinities &&
         (share_a_term(a, b, 0) || (fm_is_constant(a) && adds_a_constant(b))))
-        return adds ? "@0 + @1 * fm_one" : "@0 - @1 * fm_one";
+        return adds ? "@0 + fm_sealed($1)" : "@0 - fm_sealed($1)";
     return adds ? "@0 + @1" : "@0 - @1";
 }
 
@@ -243,6 +244,26 @@ void fm_print_pattern(fm_printer *p, const char *pattern, const fm_node *node)
     }
 }
 
+static bool counts_down(const fm_node *node, int depth)
+{
+    if (depth == 0 || node->op < FM_OP_ADD || node->op > FM_OP_MULTIPLY)
+        return node->op == FM_OP_NEGATE;
+    const fm_node *b = node->in[1];
+    return (node->op == FM_OP_SUBTRACT && !fm_is_constant(b)) ||
+           (node->op == FM_OP_MULTIPLY && b->range.high < 0) ||
+           counts_down(node->in[0], depth - 1) || counts_down(b, depth - 1);
+}
+
+/* NVIDIA's driver 580 fetches 0 from 4 - i, for some ways of computing i, and not if a max() stands
+ * in between. */
+static const char *of_texel(const fm_node *fetch)
+{
+    return !fetch->in[0] ? "fm_texel, 0"
+           : counts_down(fetch->in[0], 4) || counts_down(fetch->in[1], 4)
+               ? "ivec2(max($0, 0), max($1, 0)), 0"
+               : "ivec2($0, $1), 0";
+}
+
 static void print_fetch(fm_printer *p, const fm_node *node)
 {
     const char *sampler =
@@ -251,7 +272,7 @@ static void print_fetch(fm_printer *p, const fm_node *node)
     PRINT("%s", is_packed ? "fm_unpack(" : "");
     if (p->target->fetches_by_index) {
         PRINT("texelFetch(%s, ", sampler);
-        fm_print_pattern(p, node->in[0] ? "ivec2($0, $1), 0" : "fm_texel, 0", node);
+        fm_print_pattern(p, of_texel(node), node);
     } else {
         PRINT("%s(%s, ", p->has_integers ? "textureLod" : "texture2D", sampler);
         fm_print_pattern(p,

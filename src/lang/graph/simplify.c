@@ -6,6 +6,15 @@ static bool are_opposite(const fm_node *a, const fm_node *b)
     return (a->op == FM_OP_NOT && a->in[0] == b) || (b->op == FM_OP_NOT && b->in[0] == a);
 }
 
+/* Whether `term` is among the last few of a || b || c, or of a && b && c. */
+static bool ends_with(const fm_node *chain, fm_op op, const fm_node *term)
+{
+    for (int depth = 0; depth < 16 && chain->op == op; depth++, chain = chain->in[0])
+        if (chain->in[0] == term || chain->in[1] == term)
+            return true;
+    return chain == term;
+}
+
 static fm_node *simplify_logic(fm_graph *g, fm_op op, fm_node *a, fm_node *b)
 {
     if (op == FM_OP_XOR)
@@ -13,7 +22,7 @@ static fm_node *simplify_logic(fm_graph *g, fm_op op, fm_node *a, fm_node *b)
     bool deciding = op == FM_OP_OR;
     if (fm_equals(b, deciding) || are_opposite(a, b))
         return fm_truth(g, deciding);
-    return fm_is_constant(b) || a == b ? a : NULL;
+    return fm_is_constant(b) || ends_with(a, op, b) ? a : NULL;
 }
 
 static fm_node *simplify_selection(fm_graph *g, fm_node *condition, fm_node *yes, fm_node *no)
