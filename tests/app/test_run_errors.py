@@ -132,8 +132,8 @@ def test_the_first_thread_at_fault_is_named_wherever_it_is(fragmill, shape, limi
     for first in [15, 16, count - 1, *np.random.default_rng(1).integers(0, count, 2)]:
         message = fragmill.kernel(
             "uniform int n; void kernel() { z = a(thread_index < n ? 0 : 9); }",
-            "--shape", ",".join(map(str, shape)), "--set", f"n={first}", env={"FRAGMILL_LIMITS": limits}, a=A,
-            status=1)
+            "--shape", ",".join(map(str, shape)), "--set", f"n={first}",
+            env={"FRAGMILL_LIMITS": limits}, a=A, status=1)
         assert f"thread {first} " in message and "a(9)" in message
 
 

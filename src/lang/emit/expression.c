@@ -202,11 +202,13 @@ static const char *pattern_of(const fm_printer *p, const fm_node *node)
 /* 0 for what needs no parentheses, 1 for a product, 2 for a sum, and 3 for the rest. */
 static int looseness(const char *pattern)
 {
-    if (!pattern || *pattern > '@')
-        return 0;
-    if (*pattern != '@' || strchr(pattern, '('))
-        return 1;
-    return strpbrk(pattern, "<>=&|^?") ? 3 : strpbrk(pattern, "+-") ? 2 : 1;
+    int loosest = pattern && strchr("-!~", *pattern), depth = 0;
+    for (const char *at = pattern; at && *at; at++) {
+        depth += (*at == '(') - (*at == ')');
+        if (depth == 0 && *at == ' ' && strchr("*/+-<>=!&|^?", at[1]))
+            loosest = FM_MAX(loosest, strchr("*/", at[1]) ? 1 : strchr("+-", at[1]) ? 2 : 3);
+    }
+    return loosest;
 }
 
 /* An operand on the left of an operator as loose as its own needs none. */
