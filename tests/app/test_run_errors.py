@@ -35,6 +35,9 @@ MISTAKES = {
     "z = 2.0 \N{EN DASH} a();": "ASCII",
     "z = 1.0; /* never": "never closed",
 
+    "z = (float)thread.x;": "float(value)",
+    "float v[2] = {1.0, 2.0};": "float[](",
+    "double d = 1.0;": "reserved word",
     "z = a(0, 1);": "shape (5,)",
     "z = a_near(0, 1);": "1 offset",
 }

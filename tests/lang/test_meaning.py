@@ -211,3 +211,22 @@ TOO_MUCH = {
 @pytest.mark.parametrize("name", TOO_MUCH)
 def test_text_past_a_limit_is_refused(fragmill, name):
     assert TOO_MUCH[name][1] in fragmill.kernel(TOO_MUCH[name][0], "--shape", 1, status=2)
+
+
+@pytest.mark.parametrize("profile", ["gl3", "sm2"])
+def test_a_product_with_abs_is_of_floats_where_a_float_is_wanted(fragmill, profile):
+    z = fragmill.kernel("void kernel() { int i = thread.x - 2, k = abs(i) * 3; "
+                        "z = (abs(i) * 65536 * 65536 + 0) * 0.5 / 65536.0 + k; }",
+                        "--shape", 4, "--profile", profile)
+    assert list(z) == [32771 * abs(i) for i in range(-2, 2)]
+
+
+def test_a_variable_does_not_outlive_a_loop_that_never_runs(fragmill):
+    z = fragmill.kernel("""
+        int count() { if (thread.x > 1) return 0; int n = 0; do {} while (n++ < a()); return n; }
+        void kernel() {
+            z = 1.0;
+            if (a() > 0.0)
+                for (int i = min(int(a()), 3); i >= 5; i--) z += count();
+        }""", "--profile", "sm2", a=[1, 2, 9])
+    assert list(z) == [1, 1, 1]

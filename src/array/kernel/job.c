@@ -99,7 +99,8 @@ static fm_status check(fm_device *device, int variant)
 {
     trial t = { NULL };
     if (variant == FM_FOUR_LANES && !device->caps.float_textures)
-        return FM_FAIL(FM_E_UNSUPPORTED, "four elements a fragment need float textures");
+        return FM_FAIL(FM_E_UNSUPPORTED,
+                       "four elements a fragment need float textures; use variant 1x1");
     return finish(&t, check_reads(&t, device, variant));
 }
 

@@ -72,8 +72,8 @@ static bool is_plain_constant(const fm_expression *e)
     return (e->form == FM_LITERAL || e->form == FM_NAME) && e->is_constant && !e->depends_on_shapes;
 }
 
-/* For ints that are about to become a float, as in 1 / 2 * x. */
-void fm_warn_of_whole_division(fm_checker *c, const fm_expression *e)
+/* As in 1 / 2 * x. */
+static void warn_of_whole_division(fm_checker *c, const fm_expression *e)
 {
     for (; (e->form == FM_BINARY || e->form == FM_UNARY) && fm_is_whole(e->type->kind);
          e = e->first) {
@@ -86,4 +86,20 @@ void fm_warn_of_whole_division(fm_checker *c, const fm_expression *e)
                        "this divides ints, and so drops the fraction. For a float, write a number "
                        "with a point, as in 1.0 / 2.0");
     }
+}
+
+/* abs(i) * abs(j) is a product of floats in GLSL, so it must not overflow on its way to one. */
+static void make_real(fm_expression *e)
+{
+    for (; e->is_ambiguous && e->form == FM_BINARY && e->type->kind == FM_SIGNED; e = e->first) {
+        e->type = fm_type_as_real(e);
+        e->operand_kind = FM_REAL;
+        make_real(e->first->next);
+    }
+}
+
+void fm_expect_real(fm_checker *c, fm_expression *e)
+{
+    warn_of_whole_division(c, e);
+    make_real(e);
 }

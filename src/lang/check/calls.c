@@ -22,13 +22,13 @@ static void check_components(fm_checker *c, const fm_expression *e, const fm_val
 {
     int given = 0;
     bool is_sound = e->first && type != &fm_void;
-    for (const fm_expression *part = e->first; part && is_sound; part = part->next) {
+    for (fm_expression *part = e->first; part && is_sound; part = part->next) {
         bool is_matrix_from_matrix = type->family == FM_MATRIX && part->type->family == FM_MATRIX;
         is_sound = fm_is_basic(part->type) && given < type->size &&
                    !(is_matrix_from_matrix && e->first->next);
         given += is_matrix_from_matrix ? type->size : part->type->size;
         if (type->kind == FM_REAL)
-            fm_warn_of_whole_division(c, part);
+            fm_expect_real(c, part);
     }
     if (!is_sound || (given < type->size && given != 1))
         refuse_arguments(c, e, ". Give it one number, or just enough for each component");
@@ -71,11 +71,10 @@ static void check_shape(fm_checker *c, const fm_expression *e)
     int count = count_arguments(e), offset = e->token->offset;
     bool is_near = e->symbol->role == FM_IS_NEIGHBOUR;
     if (count != form->ndim && (is_near || count > 1))
-        fm_refuse(
-            c->unit, offset, FM_E_ARGUMENT,
-            "'%s' has the shape %s, so %s_near takes %d offset%s, and %s as many indices or a "
-            "flat one",
-            name, shape.text, name, form->ndim, form->ndim > 1 ? "s" : "", name);
+        fm_refuse(c->unit, offset, FM_E_ARGUMENT, "'%s' has the shape %s, so %s() takes %d %s",
+                  name, shape.text, fm_spelling(e->token), form->ndim,
+                  is_near ? (form->ndim > 1 ? "offsets" : "offset")
+                          : (form->ndim > 1 ? "indices, or a flat one" : "index"));
     if ((is_near || count == 0) && !have_one_shape(form, output))
         fm_refuse(
             c->unit, offset, FM_E_ARGUMENT,
@@ -157,9 +156,8 @@ static const fm_value_type *check_builtin(fm_checker *c, fm_expression *e)
     const fm_value_type *type = fm_match_builtin(c, e, builtin);
     if (!type)
         refuse_arguments(c, e, *builtin->signatures == '*' ? " without #version 130" : "");
-    for (const fm_expression *given = e->first; given && e->operand_kind == FM_REAL;
-         given = given->next)
-        fm_warn_of_whole_division(c, given);
+    for (fm_expression *given = e->first; given && e->operand_kind == FM_REAL; given = given->next)
+        fm_expect_real(c, given);
     if (e->first && fm_token_is(e->token, "modf")) {
         fm_require_changeable(c, e->first->next);
         if (e->first->next->type != type)

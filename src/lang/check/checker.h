@@ -59,7 +59,7 @@ void fm_note_ambiguity(fm_checker *c, fm_expression *e);
 const fm_value_type *fm_type_as_real(const fm_expression *e);
 const fm_value_type *fm_type_as_whole(const fm_expression *e);
 void fm_make_whole(fm_expression *e);
-void fm_warn_of_whole_division(fm_checker *c, const fm_expression *e);
+void fm_expect_real(fm_checker *c, fm_expression *e);
 void fm_warn_of_ambiguous_divisions(fm_checker *c);
 
 #endif

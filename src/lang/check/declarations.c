@@ -195,11 +195,11 @@ static void check_variable(fm_checker *c, fm_declaration *d)
 static void check_parameter(fm_checker *c, fm_declaration *d)
 {
     const fm_value_type *type = type_of(c, d);
-    if (type == &fm_void || lacks_length(c, type) || d->written->uniform ||
-        (d->written->constant && fm_is_copied_out(d)))
+    if (lacks_length(c, type))
+        FM_WRONG(c, d->written->token, "an array that is a parameter needs its length");
+    if (type == &fm_void || d->written->uniform || (d->written->constant && fm_is_copied_out(d)))
         FM_WRONG(c, d->written->token,
-                 "a parameter has a type, with any array's length, and may be const, in, out or "
-                 "inout");
+                 "a parameter has a type, and may be const, in, out or inout");
     d->symbol = FM_NEW(c->unit, d->symbol, 1);
     *d->symbol = (fm_symbol){ FM_IS_VARIABLE, .type = type };
 }

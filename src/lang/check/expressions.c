@@ -25,7 +25,7 @@ void fm_require_type(fm_checker *c, fm_expression *e, const fm_value_type *wante
         FM_WRONG(c, e->token, "%s must be %s, and is %s%s", role, wanted->name, e->type->name,
                  way_to_convert(e->type, wanted));
     if (wanted->kind == FM_REAL)
-        fm_warn_of_whole_division(c, e);
+        fm_expect_real(c, e);
 }
 
 static bool repeats_a_component(const char *letters)

@@ -86,9 +86,9 @@ static const fm_value_type *check_binary(fm_checker *c, fm_expression *e)
     if (e->form == FM_ASSIGN && type != left->type)
         FM_WRONG(c, e->token, "this gives %s, which does not fit in %s", type->name,
                  left->type->name);
-    for (const fm_expression *operand = left; operand && e->operand_kind == FM_REAL;
+    for (fm_expression *operand = left; operand && e->operand_kind == FM_REAL;
          operand = operand->next)
-        fm_warn_of_whole_division(c, operand);
+        fm_expect_real(c, operand);
     return type;
 }
 

@@ -104,8 +104,8 @@ fm_symbol *fm_declare(fm_checker *c, const fm_token *name, fm_symbol_role role,
         FM_WRONG(c, name, "names that start with %.3s are kept for the library", text);
     if (earlier && earlier->role == FM_IS_OUTPUT)
         FM_WRONG(c, name,
-                 "this declares a new '%s', which hides the output. The library declares outputs, "
-                 "so assign to it without a type",
+                 "this declares a new '%s', which hides the output. Give it another name, or, to "
+                 "set the output, assign to it without a type",
                  text);
     if (earlier && earlier->role == FM_IS_TYPE && !earlier->token)
         FM_WRONG(c, name, "%s is a type, and cannot name anything else", text);
@@ -139,7 +139,7 @@ static _Noreturn void unknown(fm_checker *c, const fm_token *name)
             "there is no %.80s. The library has fm_step, fm_random, fm_normal, fm_mod, fm_div, "
             "fm_min, fm_max, fm_abs, fm_clamp, and fm_ext_add, _sub, _mul, _div and _sqrt",
             text);
-    FM_WRONG(c, name, "'%.80s' is not declared, and is no input or output", text);
+    FM_WRONG(c, name, "'%.80s' is not declared above this point, and is no input or output", text);
 }
 
 fm_symbol *fm_look_up(fm_checker *c, const fm_token *name, bool is_called)

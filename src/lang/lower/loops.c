@@ -16,6 +16,7 @@ typedef struct loop {
     fm_node *turns, *first, *step, *last;
 
     fm_list carried;
+    int changes_before;
     fm_node *is_running;
     fm_cell *outer_broke, *outer_continued;
 } loop;
@@ -53,6 +54,7 @@ static void begin_loop(loop *p)
     const fm_interval any_change = { -HUGE_VAL, HUGE_VAL };
     fm_lowering *l = p->l;
     fm_region *region = fm_open_region(l->g, FM_LOOP, p->turns);
+    p->changes_before = l->changes.count;
     region->offset = p->token->offset;
     region->turns = p->turns ? p->turns->range : (fm_interval){ 0, HUGE_VAL };
     p->is_running = fm_carry(l->g, fm_truth(l->g, true), fm_whole_range(FM_BOOLEAN));
@@ -86,6 +88,7 @@ static void end_loop(loop *p)
         c->node->in[1] = c->cell->value;
     }
     fm_close_region(l->g);
+    fm_undo_changes(l, p->changes_before); /* only what the loop carries outlives it */
     for (int i = 0; i < p->carried.count; i++) {
         const carried *c = p->carried.items[i];
         fm_set(l, c->cell, c->node);

@@ -57,6 +57,8 @@ typedef struct fm_branch {
 /* False, with nothing to end, if the condition never holds. */
 bool fm_begin_branch(fm_lowering *l, fm_branch *branch, fm_node *condition);
 void fm_end_branch(fm_lowering *l, const fm_branch *branch);
+/* Gives their earlier values to the cells in `changes`, from that index on. */
+void fm_undo_changes(fm_lowering *l, int first);
 void fm_set(fm_lowering *l, fm_cell *cell, fm_node *value);
 fm_cell fm_new_flag(fm_lowering *l);
 fm_value fm_new_value(fm_lowering *l, int size);

@@ -59,6 +59,14 @@ void fm_set(fm_lowering *l, fm_cell *cell, fm_node *value)
     cell->value = fm_give_name(value, cell->name);
 }
 
+void fm_undo_changes(fm_lowering *l, int first)
+{
+    for (int i = first; i < l->changes.count; i++) {
+        const change *noted = l->changes.items[i];
+        noted->cell->value = noted->before.value;
+    }
+}
+
 bool fm_begin_branch(fm_lowering *l, fm_branch *branch, fm_node *condition)
 {
     *branch = (fm_branch){ fm_settled(l->g, condition), l->branch, l->changes.count };

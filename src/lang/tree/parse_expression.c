@@ -22,6 +22,12 @@ static _Noreturn void unexpected(fm_parser *p, const char *wanted)
         FM_MISTAKE(p->unit, token, "a kernel has no samplers. Pass the data as an input");
     if (p->unit->version < 130 && fm_token_is_among(token, "switch highp mediump lowp precision "))
         FM_MISTAKE(p->unit, token, "%s needs #version 130 at the top", text);
+    if (fm_token_is(token, "{") && p->before && fm_token_is(p->before, "="))
+        FM_MISTAKE(p->unit, token,
+                   "GLSL has no lists in braces. Write float[](1.0, 2.0) or vec2(1.0, 2.0)");
+    if (fm_token_is_among(token, "double half long short unsigned static input output "))
+        FM_MISTAKE(p->unit, token,
+                   "'%s' is a reserved word of GLSL, and can be neither a type nor a name", text);
     /* What is missing at the end of a line belongs to that line. */
     if (token->starts_line && strlen(wanted) == 1 && p->before && !p->before->made_by)
         fm_refuse(p->unit, p->before->offset + (int)strlen(fm_spelling(p->before)), FM_E_KERNEL,
@@ -163,6 +169,8 @@ static fm_expression *primary(fm_parser *p)
         return e;
     }
     if (fm_accept(p, "(")) {
+        if (fm_token_is_among(p->at, "float int uint bool ") && fm_token_is(p->at->next, ")"))
+            FM_MISTAKE(p->unit, p->at, "GLSL has no casts. Write %s(value)", fm_spelling(p->at));
         fm_expression *e = fm_parse_expression(p);
         fm_expect(p, ")");
         return e;
