@@ -85,9 +85,11 @@ def test_mandelbrot_to_100000_iterations(fragmill, profile, side):
                                "--set", f"height={height}", "--profile", profile,
                                outputs="turns shade")
     row, column = np.mgrid[:side, :3]
-    expected = escape_times((column - 1 + 1j * row) * 2.0**-10 - 0.75, 100000)
+    points = (column - 1 + 1j * row) * 2.0**-10 - 0.75
+    expected, *nudged = escape_times(np.add.outer([0, 2e-7, -2e-7, 2e-7j, -2e-7j], points), 100000)
+    is_stable = abs(nudged - expected).max(0) <= 0.002 * expected  # a few orbits are chaotic
     assert turns[0, 1] == 100000 and turns[1, 1] == pytest.approx(np.pi * 2**10, rel=0.01)
-    assert turns == pytest.approx(expected, rel=0.01)
+    assert is_stable.mean() > 0.8 and turns[is_stable] == pytest.approx(expected[is_stable], 0.01)
 
 
 @pytest.mark.parametrize("channels", [3, 4])
