@@ -182,6 +182,8 @@ const uniform float u = 1.0; |
 STRICTER = ("without returning", "hides the output", "never assigns", "this constant",
             "cannot hold", "so it cannot use", "kept for the library", "recursion", "no body",
             "void kernel()", "a uniform is", "inside another")
+# And of glslang's, for what we allow.
+LAXER = ("extraneous semicolon", "last case/default label not followed by statements")
 
 
 def glslang(fragmill, text):
@@ -201,6 +203,8 @@ def compare_verdicts(fragmill, text, version):
     theirs = glslang(fragmill, f"#version {version}\n{OURS}#line 2\n{text}\nvoid main() {{ }}")
     is_refused = ours.returncode == 2 and "Set it" not in ours.stderr
     if is_refused and any(words in ours.stderr for words in STRICTER):
+        return False
+    if any(words in theirs.stdout for words in LAXER):
         return False
     assert is_refused == bool(theirs.returncode), f"{text}\n{ours.stderr}{theirs.stdout}"
     return not is_refused
