@@ -8,7 +8,7 @@
 
 #if FM_INFINITIES
 uniform float fm_nan;  // GLSL has no way to write it
-uniform float fm_zero; // given a plain 0, NVIDIA's compiler takes abs(NaN) >= 0 for true
+uniform float fm_zero; // given a plain 0, a driver takes abs(NaN) >= 0 or -abs(NaN) < 0 for true
 #endif
 
 float fm_unpack(vec4 texel)
@@ -32,7 +32,7 @@ vec4 fm_pack(float value)
     vec4 bytes = vec4(floor(fract(shifted) * vec3(256.0, 256.0, 128.0)), exponent + excess);
     bytes = significand >= 1.0 ? bytes : vec4(0.0);
 #if FM_INFINITIES
-    bool is_nan = !(value < 0.0 || value >= fm_zero);
+    bool is_nan = !(value < fm_zero || value >= -fm_zero);
     bytes = is_nan || significand >= 4.0 ? vec4(0.0, 0.0, is_nan ? 64.0 : 0.0, 255.0) : bytes;
     value = min(value, 1.0 / value); // which shows the sign of a zero too
 #endif

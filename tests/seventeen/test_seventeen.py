@@ -62,8 +62,9 @@ def test_a_long_product_is_summed_as_a_tree(chip):
     pytest.param("void fold(int k) { z -= -a(); }", ["--fold", 500000], 500000, marks=full_size)],
     ids=["fold", "nested", "longer than an int"])
 def test_a_long_sum_does_not_drift(chip, text, arguments, terms):
-    a = cut(random.uniform(0.5, 2, 50))
-    within("sum", np.abs(chip.kernel(text, *arguments, a=a) / (terms * a) - 1).max(), 2e-4)
+    """In a block of 64 terms, each addition loses under 2^-16 of the sum so far."""
+    a = cut(np.linspace(1.01, 1.99, 50))
+    within("sum", np.abs(chip.kernel(text, *arguments, a=a) / (terms * a) - 1).max(), 32 * 2.0**-16)
 
 
 def test_a_value_that_is_also_read_is_summed_as_written(chip):
