@@ -20,7 +20,7 @@ ANSWERS = {
     "cos(7.5e8 * v)": [-0.647808, -0.647808, NAN, NAN],
     "tan(7.5e8 * v)": [1.175972, -1.175972, NAN, NAN], "i % 3": [-1, -1, 0, 2],
     "i / 2": [-3, 0, 0, 2], "7 / -2 + i % -4": [-6, -4, -3, -2], "fm_mod(i, 3)": [2, 2, 0, 2],
-    "v * v + 0.0 * v": [4, 4, NAN, NAN],
+    "v * v + 0.0 * v": [4, 4, NAN, NAN], "(v + v) - v": [2, -2, NAN, NAN],
     "v * 3e38 / 4.0": [INF, -INF, NAN, INF], "abs(v)": [2, 2, NAN, INF],
     "-abs(v)": [-2, -2, NAN, -INF], "v * v": [4, 4, NAN, INF], "abs(v) + 1.0": [3, 3, NAN, INF],
     "exp2(v)": [4, 0.25, NAN, INF], "length(v)": [2, 2, NAN, INF],

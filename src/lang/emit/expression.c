@@ -94,6 +94,9 @@ static const char *of_real_sum(const fm_printer *p, const fm_node *node)
     bool adds = node->op == FM_OP_ADD;
     if (p->target->has_infinities && fm_is_constant(b) && adds_a_constant(a))
         return adds ? "@0 * fm_one + @1" : "@0 * fm_one - @1";
+    bool follows_a_sum = a != b && (a->op == FM_OP_ADD || a->op == FM_OP_SUBTRACT);
+    if (p->target->has_infinities && follows_a_sum && share_a_term(a, b, 0)) /* a may seal b too */
+        return adds ? "fm_sealed($0) + fm_sealed($1)" : "fm_sealed($0) - fm_sealed($1)";
     if (p->target->has_infinities &&
         (share_a_term(a, b, 0) || (fm_is_constant(a) && adds_a_constant(b))))
         return adds ? "@0 + fm_sealed($1)" : "@0 - fm_sealed($1)";
