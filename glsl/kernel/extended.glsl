@@ -1,7 +1,6 @@
 // Float-float arithmetic for users' kernels. Their operands may be constants, which NVIDIA's compiler
 // regroups across the additions. So each is first multiplied by a 1 that looks different in every fragment.
 
-#define FM_EXTENDED
 #include "prelude/extended.glsl"
 
 vec2 fm_hidden(vec2 a) { return a * (fm_one + fm_nought * gl_FragCoord.x); }

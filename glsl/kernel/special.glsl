@@ -3,9 +3,7 @@
 //
 // The files of glsl/kernel are a library. A kernel's shader gets the paragraphs that it needs.
 
-#ifndef FM_EXTENDED
 uniform float fm_one, fm_nought;
-#endif
 
 #if FM_INFINITIES
 uniform float fm_infinity;

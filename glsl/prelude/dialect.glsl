@@ -21,6 +21,9 @@
 
 #define FM_TARGET(n) gl_FragData[n]
 
+// A driver's algebra cannot see through a 1 and a 0 that arrive at run time.
+uniform float fm_one, fm_nought;
+
 #if __VERSION__ >= 130
 
 vec2 fm_pixel() { return gl_FragCoord.xy; }

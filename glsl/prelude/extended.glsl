@@ -1,15 +1,14 @@
 // Float-float arithmetic: a number is a pair of floats, x[0] + x[1], where x[1] holds what x[0] had to
 // round away. That gives about 14 digits, from 1e-23 to 1e34. The methods are Knuth's and Dekker's.
 //
+// In algebra (a + b) - a is b, so a compiler would drop the very rounding errors that we are after.
+// fm_one and fm_nought stand in its way.
+//
 // A pair is a vec2. extended4.glsl includes this file a second time, for four pairs at once.
 
 #ifndef FM_PAIR
 #define FM_PAIR vec2
 #define FM_REAL float
-
-// In algebra (a + b) - a is b, so a compiler would drop the very rounding errors that we are after.
-// It cannot see through a 1 and a 0 that arrive at run time.
-uniform float fm_one, fm_nought;
 #endif
 
 // A rounded sum, and exactly what the rounding lost.

@@ -7,8 +7,7 @@
 // Each step only moves the binary point or cuts at it, so a chip loses no bit that its own floats have.
 
 #if FM_INFINITIES
-uniform float fm_nan;  // GLSL has no way to write it
-uniform float fm_zero; // given a plain 0, a driver takes abs(NaN) >= 0 or -abs(NaN) < 0 for true
+uniform float fm_nan; // GLSL has no way to write it
 #endif
 
 float fm_unpack(vec4 texel)
@@ -32,7 +31,8 @@ vec4 fm_pack(float value)
     vec4 bytes = vec4(floor(fract(shifted) * vec3(256.0, 256.0, 128.0)), exponent + excess);
     bytes = significand >= 1.0 ? bytes : vec4(0.0);
 #if FM_INFINITIES
-    bool is_nan = !(value < fm_zero || value >= -fm_zero);
+    // Given a plain 0, a driver takes abs(NaN) >= 0 or -abs(NaN) < 0 for true.
+    bool is_nan = !(value < fm_nought || value >= -fm_nought);
     bytes = is_nan || significand >= 4.0 ? vec4(0.0, 0.0, is_nan ? 64.0 : 0.0, 255.0) : bytes;
     value = min(value, 1.0 / value); // which shows the sign of a zero too
 #endif

@@ -57,7 +57,7 @@ static bool bind_value(const fm_device *device, const fm_pass *pass, const fm_sl
         return set_uniform(slot, (float[4]){ (float)pass->first_point });
     if (strcmp(slot->name, "fm_one") == 0)
         return set_uniform(slot, (float[4]){ 1 });
-    if (strcmp(slot->name, "fm_nought") == 0 || strcmp(slot->name, "fm_zero") == 0)
+    if (strcmp(slot->name, "fm_nought") == 0)
         return set_uniform(slot, (float[4]){ 0 });
     return strcmp(slot->name, "fm_target_size") == 0 &&
            set_uniform(slot,

@@ -1,8 +1,8 @@
-/* Divisions that may not mean what they seem to.
+/* Arithmetic that may not mean what it seems to.
  *
  * By GLSL 1.20's rules max(i, 1) is a float, and here it is an int. That shows when it is divided,
- * so such an expression is marked as ambiguous, and the division is one of floats, as in GLSL,
- * unless the place where it stands needs an int. */
+ * or overflows. So such an expression is marked as ambiguous, and is worked out in floats, as in
+ * GLSL, where it is divided or a float is wanted, unless the place where it stands needs an int. */
 #include "lang/check/checker.h"
 
 static bool passes_ambiguity_on(const fm_expression *e)

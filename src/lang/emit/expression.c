@@ -76,6 +76,11 @@ static bool has_a_constant(const fm_node *node, fm_op op, fm_op inverse)
            (fm_is_constant(node->in[0]) || fm_is_constant(node->in[1]));
 }
 
+static bool is_a_sum(const fm_node *node)
+{
+    return node->op == FM_OP_ADD || node->op == FM_OP_SUBTRACT;
+}
+
 static bool adds_a_constant(const fm_node *node)
 {
     return has_a_constant(node, FM_OP_ADD, FM_OP_SUBTRACT);
@@ -86,21 +91,24 @@ static bool scales_by_a_constant(const fm_node *node)
     return has_a_constant(node, FM_OP_MULTIPLY, FM_OP_DIVIDE);
 }
 
-/* A driver would turn (a + b) - a into b, (x + 1e8) - 1e8 into x, and a * b + a * c into
- * a * (b + c), which loses the NaN of an infinite a. */
+/* Each case is a rewriting that would lose a NaN, or a rounding that the user counts on. */
 static const char *of_real_sum(const fm_printer *p, const fm_node *node)
 {
     const fm_node *a = node->in[0], *b = node->in[1];
     bool adds = node->op == FM_OP_ADD;
-    if (p->target->has_infinities && fm_is_constant(b) && adds_a_constant(a))
+    const char *plain = adds ? "@0 + @1" : "@0 - @1";
+    if (!p->target->has_infinities)
+        return plain;
+    if (fm_is_constant(b) && adds_a_constant(a)) /* (x + 1e8) - 1e8 into x */
         return adds ? "@0 * fm_one + @1" : "@0 * fm_one - @1";
-    bool follows_a_sum = a != b && (a->op == FM_OP_ADD || a->op == FM_OP_SUBTRACT);
-    if (p->target->has_infinities && follows_a_sum && share_a_term(a, b, 0)) /* a may seal b too */
+
+    bool cancels = share_a_term(a, b, 0);
+    if (cancels && a != b && is_a_sum(a)) /* (x + x) - x into x, even with each later x sealed */
         return adds ? "fm_sealed($0) + fm_sealed($1)" : "fm_sealed($0) - fm_sealed($1)";
-    if (p->target->has_infinities &&
-        (share_a_term(a, b, 0) || (fm_is_constant(a) && adds_a_constant(b))))
+    /* x - x into 0, x * y + x * z into x * (y + z), and 1e8 - (x + 1e8) into -x */
+    if (cancels || (fm_is_constant(a) && adds_a_constant(b)))
         return adds ? "@0 + fm_sealed($1)" : "@0 - fm_sealed($1)";
-    return adds ? "@0 + @1" : "@0 - @1";
+    return plain;
 }
 
 static const char *of_quotient(const fm_printer *p, const fm_node *node)
@@ -192,7 +200,7 @@ static const char *pattern_of(const fm_printer *p, const fm_node *node)
                : op == FM_OP_AND ? "@0 && @1"
                : op == FM_OP_OR  ? "@0 || @1"
                                  : "@0 != @1";
-    if (node->kind == FM_REAL && (op == FM_OP_ADD || op == FM_OP_SUBTRACT))
+    if (node->kind == FM_REAL && is_a_sum(node))
         return of_real_sum(p, node);
     if (op == FM_OP_SHIFT_RIGHT && !p->has_integers) /* which only halves */
         return "floor(0.5 * @0)";

@@ -5,7 +5,7 @@
 
 #include "lang/functions.h"
 
-static const char *const files[] = { "prelude/packed.glsl",      "kernel/special.glsl",
+static const char *const files[] = { "kernel/special.glsl",      "prelude/packed.glsl",
                                      "kernel/whole.glsl",        "kernel/exponential.glsl",
                                      "kernel/trigonometry.glsl", "kernel/random.glsl" };
 
@@ -99,12 +99,13 @@ void fm_link_library(fm_unit *unit, const fm_text *code, fm_text *shader, fm_sch
     linker l = { unit, schedule };
     want_names_in(&l, code->letters);
     schedule->draws_random_numbers |= is_wanted(&l, "fm_draw");
-    for (size_t i = FM_COUNT(files); i-- > 0;)
-        link_file(&l, fm_glsl_text(files[i]));
     if (strstr(code->letters, "= fm_ext_")) {
         const char *extended = fm_glsl_text("kernel/extended.glsl");
         choose(&l, extended, extended + strlen(extended));
+        want_names_in(&l, extended);
     }
+    for (size_t i = FM_COUNT(files); i-- > 0;)
+        link_file(&l, fm_glsl_text(files[i]));
     for (int i = l.chosen.count - 1; i >= 0; i--) {
         const fm_text *text = l.chosen.items[i];
         fm_text_add(unit, shader, text->letters, text->length);
