@@ -128,6 +128,7 @@ fm_status fm_compile(const fm_source *source, const fm_target *target, const fm_
                           .most_unrolled = unit.most_unrolled,
                           unit.most_scalarised,
                           unit.keeps_loops_whole,
+                          unit.parts_loops,
                           .warnings_left = unit.warnings_left };
         FM_TRY(attempt(&unit, compile, schedule));
     } while (unit.wants_another_try);

@@ -7,7 +7,8 @@
 #include "lang/source.h"
 
 enum {
-    FM_MOST_LANES = 4 /* the elements that one fragment makes */
+    FM_MOST_LANES = 4, /* the elements that one fragment makes */
+    FM_FEW_LOOPS = 8   /* in a shader, which any driver compiles quickly */
 };
 
 typedef struct fm_target {
@@ -17,11 +18,12 @@ typedef struct fm_target {
     int mantissa_bits, max_exponent;
     bool has_infinities, has_float_textures;
     int draw_buffers, texture_units;
-    bool mixes_targets;    /* of different formats, in one draw */
-    int longest_loop;      /* iterations of one loop in a shader; 0 if there are no loops */
-    int all_loops;         /* those of all its loops together */
-    bool fetches_by_index; /* with texelFetch */
-    unsigned trusted;      /* a bit for each of fm_functions that the driver gets right */
+    bool mixes_targets;         /* of different formats, in one draw */
+    int longest_loop;           /* iterations of one loop in a shader; 0 if there are no loops */
+    int all_loops;              /* those of all its loops together */
+    bool compiles_loops_slowly; /* each one more in a shader doubles the driver's time */
+    bool fetches_by_index;      /* with texelFetch */
+    unsigned trusted;           /* a bit for each of fm_functions that the driver gets right */
 } fm_target;
 
 typedef struct fm_form {

@@ -39,6 +39,7 @@ typedef struct fm_unit {
     int most_unrolled;      /* iterations of a long loop, side by side in one shader */
     int most_scalarised;    /* a larger array with a variable index is a real array */
     bool keeps_loops_whole; /* within one pass */
+    bool parts_loops;       /* so that a cut can come between any two of a great many */
     bool wants_another_try;
 
     int warnings_left;

@@ -8,7 +8,7 @@ static void compile(fm_source *source, size_t choice)
 {
     static const fm_target targets[] = {
         { "gl3", FM_GLSL_130, INT32_MAX, 24, 127, true, true, 8, 16, true, 65000, 65000 },
-        { "gl2", FM_GLSL_120, 1 << 24, 24, 127, true, true, 4, 16, false, 255, 65000 },
+        { "gl2", FM_GLSL_120, 1 << 24, 24, 127, true, true, 4, 16, false, 255, 65000, true },
         { "sm2", FM_GLSL_110, 1 << 17, 17, 63, false, true, 4, 16, false, 0, 0 }
     };
     const fm_target *target = &targets[choice % FM_COUNT(targets)];

@@ -181,3 +181,18 @@ def test_four_threads_share_their_fetches(fragmill, edge):
         text = shaders(fragmill, f"void kernel() {{ {body} }}", "--edge", f"a={edge}",
                        "--variant", "2x2")
         assert text.count("texelFetch(") + text.count("textureLod(") == fetches
+
+
+@pytest.mark.parametrize("around", [
+    "%s", "if (thread.x > 0) { %s }", "for (int k = 0; k < thread.x; k++) { %s }",
+    "float kept[40]; kept[thread.x] = 3.0; %s z += kept[thread.x] - 3.0;"])
+def test_no_shader_has_more_loops_than_llvmpipe_can_compile(fragmill, around):
+    loops = "".join(f"for (int i = 0; i < thread.x; i++) z += {n}.0;" for n in range(30))
+    text = f"void kernel() {{ {around % loops} }}"
+    x = np.arange(4)
+    assert list(fragmill.kernel(text, "--shape", 4)) == list(435 * x * (x if "k <" in text else 1))
+    report = fragmill.json("run", "k.glsl", "--shape", 4, "--out", "z", "--show-glsl")
+    most = max(shader.count("while (") for shader in report["glsl"].split("========"))
+    shares_one_count = any(device["chosen"] and device["loop_limit"] == 65535
+                           for device in fragmill.json("info")["devices"])
+    assert 0 < most <= (8 if shares_one_count else 31)

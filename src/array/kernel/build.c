@@ -17,10 +17,13 @@ static void describe_loops(const fm_device *device, fm_target *target)
     int allowed = device->caps.loop_limit, real = device->unlimited.loop_limit;
     /* An old chip limits each loop, and llvmpipe 22 all of them together. On others, it is for the
      * watchdog's sake that we do. */
-    target->all_loops = real <= OLD_CHIPS_TURNS  ? target->exact_range
-                        : real < FM_LONGEST_LOOP ? real - real / 128
-                                                 : FM_USUAL_MAX_ITERATIONS;
+    bool counts_together = real > OLD_CHIPS_TURNS && real < FM_LONGEST_LOOP;
+    target->all_loops = real <= OLD_CHIPS_TURNS ? target->exact_range
+                        : counts_together       ? real - real / 128
+                                                : FM_USUAL_MAX_ITERATIONS;
     target->all_loops = FM_MIN(target->all_loops, target->exact_range);
+    /* LLVM traces the shared count back through every earlier loop. */
+    target->compiles_loops_slowly = counts_together;
     /* A loop must notice its limit on a turn that the chip still makes. */
     target->longest_loop = allowed < real || real <= OLD_CHIPS_TURNS
                                ? FM_MAX(0, FM_MIN(allowed, real - 1))

@@ -3,7 +3,8 @@
 #include "lang/emit/emitter.h"
 
 enum {
-    UNAFFORDABLE = 1 << 10
+    UNAFFORDABLE = 1 << 10,
+    MOST_SLOW_LOOPS = 13 /* which take llvmpipe a second or two to compile */
 };
 
 static void need(fm_emitter *e, fm_list *pending, const fm_node *node)
@@ -59,6 +60,7 @@ bool fm_is_recomputed(const fm_emitter *e, const fm_node *node)
 typedef struct piece {
     const fm_region *loop;
     int cost;
+    int slow_loops;
     int64_t crossing; /* the values that a cut before it would store */
     int segment;
 } piece;
@@ -76,6 +78,8 @@ static int find_pieces(fm_emitter *e, piece *pieces)
         notes->segment = count - 1;
         notes->recomputing = cost_of_recomputing(e, node);
         pieces[count - 1].cost += fm_cost(e->unit->target, node);
+        pieces[count - 1].slow_loops += e->unit->target->compiles_loops_slowly &&
+                                        node->op == FM_OP_WHILE && fm_block_of_code(node->region);
     }
     return count;
 }
@@ -108,11 +112,13 @@ static void count_crossings(fm_emitter *e, piece *pieces, int count, const fm_li
 /* The first piece of the next segment. */
 static int choose_cut(const piece *pieces, int first, int count, int budget)
 {
-    int cost = pieces[first].cost, best = 0;
+    int cost = pieces[first].cost, loops = pieces[first].slow_loops, best = 0;
     for (int i = first + 1; i < count; cost += pieces[i++].cost) {
         if (pieces[i].loop != pieces[first].loop)
             return i;
-        bool is_full = pieces[i].cost > 0 && cost + pieces[i].cost > budget;
+        loops += pieces[i].slow_loops;
+        bool is_full = (pieces[i].cost > 0 && cost + pieces[i].cost > budget) ||
+                       (pieces[i].slow_loops > 0 && loops > FM_FEW_LOOPS);
         if (cost > 0 && (is_full || cost >= budget / 2) &&
             pieces[i].crossing < UNAFFORDABLE << 10 &&
             (!best || pieces[i].crossing <= pieces[best].crossing))
@@ -131,6 +137,20 @@ static void add_segment(fm_emitter *e, const fm_region *loop)
     fm_append(e->unit, &e->segments, segment);
 }
 
+/* An array, a branch or an outer loop may have left no place to cut. */
+static void check_loops(fm_unit *unit, const piece *pieces, int count)
+{
+    int loops = 0;
+    for (int i = 0; i < count; i++)
+        loops += pieces[i].slow_loops;
+    if (loops <= MOST_SLOW_LOOPS || unit->parts_loops)
+        return;
+    unit->parts_loops = true;
+    unit->keeps_loops_whole = false;
+    unit->most_scalarised = INT32_MAX;
+    fm_try_again(unit);
+}
+
 void fm_cut(fm_emitter *e, const fm_list *roots)
 {
     piece *pieces = FM_NEW(e->unit, pieces, e->graph->count + 2);
@@ -141,6 +161,7 @@ void fm_cut(fm_emitter *e, const fm_list *roots)
     /* A loop's head is a piece, so another segment comes before it and can give it its start. */
     for (int first = 0, end; first < count; first = end) {
         end = choose_cut(pieces, first, count, e->unit->strategy.budget);
+        check_loops(e->unit, pieces + first, end - first);
         add_segment(e, pieces[first].loop);
         for (int i = first; i < end; i++)
             pieces[i].segment = e->segments.count - 1;

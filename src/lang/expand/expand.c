@@ -63,6 +63,7 @@ static bool is_worth_skipping(const fm_expansion *x, const fm_region *branch)
     };
     const fm_unit *unit = x->unit;
     return unit->target->longest_loop > 0 && branch->work >= LEAST_WORK &&
+           !fm_has_too_many_loops(unit, branch) &&
            branch->size * x->lane_count <= unit->strategy.budget / 2.0 &&
            (x->g->region || branch->inner_turns <= fm_longest_in_one_pass(unit));
 }

@@ -276,7 +276,7 @@ static void add_block(fm_graph *g, blocked_sum *sum)
 
 static bool fits_in_a_shader(const loop *p)
 {
-    return p->x->unit->target->longest_loop > 0 &&
+    return p->x->unit->target->longest_loop > 0 && !fm_has_too_many_loops(p->x->unit, p->source) &&
            p->source->size * p->x->lane_count <= p->x->unit->strategy.budget;
 }
 

@@ -158,6 +158,7 @@ void fm_close_region(fm_graph *g)
         return;
     bool repeats = region->form != FM_BRANCH;
     outer->size += region->size;
+    outer->inner_loops += region->inner_loops + repeats;
     outer->work += fmax(1, region->turns.high) * (region->work + repeats);
     outer->inner_turns += (region->turns.high + repeats) * (region->inner_turns + repeats);
 }

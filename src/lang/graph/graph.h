@@ -116,6 +116,7 @@ typedef struct fm_region {
 
     /* For one time through, and with its loops' iterations multiplied in. */
     double size, work, inner_turns;
+    int inner_loops;
 } fm_region;
 
 typedef struct fm_graph {
@@ -218,6 +219,11 @@ static inline bool fm_region_holds(const fm_region *region, const fm_node *node)
 {
     return !fm_is_leaf(node) && node->index > region->head->index &&
            (!region->last || node->index <= region->last->index);
+}
+
+static inline bool fm_has_too_many_loops(const fm_unit *unit, const fm_region *region)
+{
+    return unit->parts_loops && region->inner_loops >= FM_FEW_LOOPS;
 }
 
 static inline fm_node *fm_int(fm_graph *g, double number)
