@@ -1,5 +1,8 @@
 // Whole numbers. Before GLSL 1.30 a chip keeps them in floats, which are exact up to FM_EXACT.
 
+// NVIDIA's driver 580 takes -abs(i) to be below every negative constant.
+int fm_size(int i) { return i < 0 ? -i : i; }
+
 #if FM_INTEGERS
 bool fm_sum_overflows(int a, int b) { return ((a ^ (a + b)) & (b ^ (a + b))) < 0; }
 #else

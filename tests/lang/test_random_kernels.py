@@ -77,10 +77,17 @@ def try_kernel(fragmill, seed):
     return "ran", np.mean([trouble is None for _, trouble in threads])
 
 
-# The last four found faults in, or traps for, NVIDIA's compiler.
-@pytest.mark.parametrize("seed", [*range(4 * len(WAYS)), 8123, 8550, 8834, 9622])
+# The last six found faults in, or traps for, NVIDIA's compiler.
+@pytest.mark.parametrize("seed", [*range(4 * len(WAYS)), 826, 1341, 8123, 8550, 8834, 9622])
 def test_a_random_kernel(fragmill, seed):
     try_kernel(fragmill, seed)
+
+
+@pytest.mark.mesa
+def test_no_loop_runs_away_in_a_fragment_that_only_fills_a_quad(fragmill):
+    """Like a GPU, softpipe runs such fragments, on nonsense. Unlike llvmpipe, it ends no loop."""
+    fragmill.env["GALLIUM_DRIVER"] = "softpipe"
+    assert try_kernel(fragmill, 6125) == ("fault", 0)
 
 
 @pytest.mark.full_size

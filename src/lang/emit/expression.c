@@ -138,6 +138,15 @@ static const char *of_conversion(const fm_printer *p, const fm_node *node)
     return fm_always_within(node->in[0], 0, HUGE_VAL) ? "floor($0)" : "fm_truncated($0)";
 }
 
+/* NVIDIA's driver 580 can take a || (b && c) || (b && d) to be always true. */
+static const char *of_logic(const fm_node *node)
+{
+    if (node->op != FM_OP_OR)
+        return node->op == FM_OP_NOT ? "!@0" : node->op == FM_OP_AND ? "@0 && @1" : "@0 != @1";
+    return node->in[0]->op == FM_OP_OR && node->in[1]->op == FM_OP_AND ? "fm_holds($0) || @1"
+                                                                       : "@0 || @1";
+}
+
 /* Those that may meet a NaN. */
 static const char *of_guarded(const fm_printer *p, const fm_node *node)
 {
@@ -195,11 +204,10 @@ static const char *pattern_of(const fm_printer *p, const fm_node *node)
     if (op == FM_OP_ADD && node->kind == FM_SIGNED && fm_is_constant(node->in[1]) &&
         fm_lies_within(node->in[1], -INT32_MAX, -1))
         return "@0 - #1";
+    if (op == FM_OP_ABS && node->kind == FM_SIGNED && p->has_integers)
+        return "fm_size($0)";
     if (node->kind == FM_BOOLEAN && op <= FM_OP_XOR)
-        return op == FM_OP_NOT   ? "!@0"
-               : op == FM_OP_AND ? "@0 && @1"
-               : op == FM_OP_OR  ? "@0 || @1"
-                                 : "@0 != @1";
+        return of_logic(node);
     if (node->kind == FM_REAL && is_a_sum(node))
         return of_real_sum(p, node);
     if (op == FM_OP_SHIFT_RIGHT && !p->has_integers) /* which only halves */

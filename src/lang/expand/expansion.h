@@ -25,7 +25,7 @@ typedef struct fm_expansion {
     fm_texture_use *samplers[FM_MAX_ARRAYS];
 
     /* Of the loops that run within a shader. */
-    int depth;
+    int depth, bounds_made;
     double most_turns;   /* that those so far may have made */
     fm_node *turns_made; /* in this nest; NULL if it cannot reach the chip's limit */
 } fm_expansion;

@@ -222,16 +222,24 @@ static void loop_in_shader(loop *p, fm_node *first, fm_node *count, double most)
         x->turns_made = NULL;
 }
 
+/* No range is trusted to end a loop. A thread's length is nonsense after a fault, and in the
+ * fragments that a chip adds to fill a quad, and would hang the GPU. */
+static fm_node *firm_bound(loop *p, double most)
+{
+    if (!p->lengths[0] || !p->lengths[0]->follows_launch)
+        return fm_int(p->g, most);
+    const char *name = fm_name_of(p->x->unit, "fm_turns_of_loop_%d", ++p->x->bounds_made)->text;
+    return fm_parameter(p->g, name, (fm_interval){ most, most }, true);
+}
+
 /* A loop that does not count needs one more turn, to find that it has ended. */
 static void within_one_pass(loop *p, double limit, bool is_written_out)
 {
     fm_graph *g = p->g;
     double allowed = limit + !p->lengths[0], most = fmin(p->longest, allowed);
-    fm_node *count =
-        p->is_exact && p->longest <= allowed
-            ? p->lengths[0]
-            : fm_int(g, p->lengths[0] && p->lengths[0]->follows_launch && !is_written_out ? allowed
-                                                                                          : most);
+    fm_node *count = !is_written_out                        ? firm_bound(p, most)
+                     : p->is_exact && p->longest <= allowed ? p->lengths[0]
+                                                            : fm_int(g, most);
     if (is_written_out)
         write_out(p, fm_int(g, 0), fm_int(g, 0), count, most);
     else
