@@ -26,7 +26,9 @@ static fm_status check_desc(fm_device *device, const fm_array_desc *desc)
     if (desc->ndim < 1 || desc->ndim > 3)
         return FM_FAIL(FM_E_ARGUMENT, "an array has 1 to 3 axes, not %d", desc->ndim);
     if ((unsigned)desc->type > FM_UINT32)
-        return FM_FAIL(FM_E_ARGUMENT, "there is no type number %d", (int)desc->type);
+        return FM_FAIL(FM_E_ARGUMENT,
+                       "an array holds float32, int32 or uint32, and not type number %d",
+                       (int)desc->type);
     if (desc->type != FM_FLOAT32 && device->caps.glsl < 130)
         return FM_FAIL(FM_E_UNSUPPORTED,
                        "%s needs profile gl3, and this is %s, which has only float32",
@@ -34,7 +36,8 @@ static fm_status check_desc(fm_device *device, const fm_array_desc *desc)
     return fm_check_room(device, fm_array_bytes(device, desc->ndim, desc->shape));
 }
 
-static fm_status allocate(fm_device *device, fm_array **array, const fm_array_desc *desc, int lanes)
+fm_status fm_array_allocate(fm_device *device, fm_array **array, const fm_array_desc *desc,
+                            int lanes)
 {
     *array = NULL;
     FM_TRY(check_desc(device, desc));
@@ -133,7 +136,7 @@ fm_status fm_array_clear(fm_array *array)
 
 fm_status fm_array_create(fm_device *device, fm_array **array, const fm_array_desc *desc)
 {
-    FM_TRY(allocate(device, array, desc, 1));
+    FM_TRY(fm_array_allocate(device, array, desc, 1));
     fm_status status =
         desc->data.data || desc->data.bytes ? upload(*array, desc->data) : fm_array_clear(*array);
     if (status != FM_OK)
@@ -145,7 +148,7 @@ fm_status fm_array_create_like(const fm_array *model, fm_array **array)
 {
     fm_array_desc desc = { .ndim = model->ndim, .type = model->type };
     memcpy(desc.shape, model->shape, sizeof desc.shape);
-    return allocate(model->device, array, &desc, fm_array_lanes(model));
+    return fm_array_allocate(model->device, array, &desc, fm_array_lanes(model));
 }
 
 void fm_array_free(fm_array **array)

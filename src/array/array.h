@@ -30,6 +30,9 @@ bool fm_same_shape(const fm_array *one, const fm_array *other);
 
 /* The public calls' work, for use between fm_device_enter and fm_device_leave. */
 fm_status fm_array_create(fm_device *device, fm_array **array, const fm_array_desc *desc);
+/* Its contents are undefined. */
+fm_status fm_array_allocate(fm_device *device, fm_array **array, const fm_array_desc *desc,
+                            int lanes);
 fm_status fm_array_download(const fm_array *array, void *values);
 fm_status fm_array_clear(fm_array *array);
 fm_status fm_array_find_largest(const fm_array *array, float *largest);

@@ -30,6 +30,8 @@ static const struct {
     ROW(FM_E_INDEX, "a kernel read outside an input"),
     ROW(FM_E_TIMEOUT, "the time limit was reached"),
     ROW(FM_E_NO_FIT, "a shader is too large for the chip"),
+    ROW(FM_E_ASSERTION, "a kernel's assertion failed"),
+    ROW(FM_E_TYPE, "the operation does not take elements of that type"),
 };
 
 const char *fm_status_name(fm_status status)

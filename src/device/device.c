@@ -30,7 +30,7 @@ static fm_status release(fm_device *device, fm_status status)
     return status;
 }
 
-fm_status fm_device_enter(fm_device *device)
+fm_status fm_device_claim(fm_device *device)
 {
     if (!device)
         return FM_FAIL(FM_E_ARGUMENT, "there is no device, or it has been closed");
@@ -45,8 +45,23 @@ fm_status fm_device_enter(fm_device *device)
     const void *holder = atomic_load(&device->holder);
     fm_status status = holder && holder != &this_thread ? refuse(FM_E_BUSY)
                        : device->gl.lost ? fm_gl_lose(&device->gl, "it failed in an earlier call")
-                       : holder          ? FM_OK
-                                         : make_current(device);
+                                         : FM_OK;
+    device->is_awake = holder != NULL;
+    return status == FM_OK ? FM_OK : release(device, status);
+}
+
+fm_status fm_device_wake(fm_device *device)
+{
+    if (!device->is_awake)
+        FM_TRY(make_current(device));
+    device->is_awake = true;
+    return FM_OK;
+}
+
+fm_status fm_device_enter(fm_device *device)
+{
+    FM_TRY(fm_device_claim(device));
+    fm_status status = fm_device_wake(device);
     return status == FM_OK ? FM_OK : release(device, status);
 }
 
@@ -75,7 +90,7 @@ fm_status fm_device_leave(fm_device *device, fm_status status)
     }
     if (device->gl.lost)
         atomic_store(&device->holder, NULL);
-    if (!held || device->gl.lost)
+    if (device->is_awake && (!held || device->gl.lost))
         fm_context_leave(&device->gl.context);
     return release(device, status);
 }

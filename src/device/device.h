@@ -32,6 +32,7 @@ struct fm_device {
 
     fenv_t callers_modes; /* of floating point, which are put aside during a call */
     atomic_bool busy;
+    bool is_awake;              /* its context is current for this call */
     const void *_Atomic holder; /* the thread that is between fm_begin and fm_end */
 
     fm_message last_error; /* of the last public call that failed */
@@ -51,11 +52,17 @@ struct fm_device {
     struct fm_program *programs;
     struct fm_ranking *rankings;
     fm_tie *ties;
+
+    struct fm_workshop *workshop; /* for tensors, made on their first use */
+    void (*close_workshop)(struct fm_workshop *workshop);
 };
 
 /* A public call that touches OpenGL sits between these two. `leave` waits for the call's draws,
  * except after fm_begin, and returns `status` unless that was FM_OK and they failed. */
 fm_status fm_device_enter(fm_device *device);
+/* The same in two steps, for a call that may well not need OpenGL. */
+fm_status fm_device_claim(fm_device *device);
+fm_status fm_device_wake(fm_device *device);
 /* The same, for work that must not be cancelled: it reports no progress. */
 fm_status fm_device_enter_quietly(fm_device *device);
 fm_status fm_device_leave(fm_device *device, fm_status status);

@@ -259,6 +259,8 @@ void fm_close(fm_device **device)
         return;
     while ((*device)->ties)
         fm_untie((*device)->ties);
+    if ((*device)->workshop)
+        (*device)->close_workshop((*device)->workshop);
     fm_programs_free(*device);
     fm_rankings_free(*device);
     fenv_t callers;

@@ -24,16 +24,17 @@ static fm_texture take_spare(fm_texture_store *store, int index)
     return spare;
 }
 
-static void drop_oldest_spare(fm_texture_store *store)
+static void drop_oldest_spare(fm_device *device)
 {
-    fm_texture oldest = take_spare(store, 0);
-    fm_gl_delete_texture(&oldest);
+    fm_texture oldest = take_spare(&device->textures, 0);
+    if (fm_device_wake(device) == FM_OK)
+        fm_gl_delete_texture(&oldest);
 }
 
 void fm_texture_store_trim(fm_device *device)
 {
     while (device->textures.spare_count > 0)
-        drop_oldest_spare(&device->textures);
+        drop_oldest_spare(device);
 }
 
 static unsigned reuse_spare(fm_texture_store *store, const fm_texture *wanted)
@@ -58,7 +59,7 @@ static fm_status allocate_within_memory(fm_device *device, fm_texture *texture)
                        "this needs more than the %d MiB that %s has for textures",
                        device->caps.memory_mb, device->name);
     while (needed + store->spare_bytes > memory)
-        drop_oldest_spare(store);
+        drop_oldest_spare(device);
 
     /* An error still pending from a draw must not pass for this allocation's, and be retried. */
     FM_TRY(fm_gl_check(&device->gl));
@@ -119,13 +120,13 @@ void fm_texture_free(fm_device *device, fm_texture *texture)
         return;
     fm_texture_store *store = &device->textures;
     if (store->spare_count == FM_COUNT(store->spares))
-        drop_oldest_spare(store);
+        drop_oldest_spare(device);
     store->spares[store->spare_count++] = *texture;
     store->spare_bytes += fm_texture_bytes(texture);
     store->used_bytes -= fm_texture_bytes(texture);
     texture->id = 0;
     while (store->spare_bytes > (uint64_t)FM_MIN(MOST_SPARE_MB, device->caps.memory_mb / 4) << 20)
-        drop_oldest_spare(store);
+        drop_oldest_spare(device);
 }
 
 fm_status fm_texture_write(fm_device *device, const fm_texture *texture, fm_rect area,

@@ -23,6 +23,15 @@ static fm_status report_read(const fm_source *source, const fm_launch *launch,
                is_negative ? " (% keeps a minus sign, and fm_mod does not)" : "", fault->subject);
 }
 
+static fm_status report_assertion(const fm_source *source, const fm_fault *fault,
+                                  const double *values, const char *who)
+{
+    fm_message shown = { "" };
+    for (int i = 0; i < fault->value_count; i++)
+        fm_message_add(&shown, "%s%.10g", i ? ", " : ", with ", values[i] + 0);
+    return SAY(FM_E_ASSERTION, "the assertion fails in %s%s", who, shown.text);
+}
+
 static fm_message range_of_ints(const fm_target *target)
 {
     fm_message range = { "" };
@@ -77,6 +86,8 @@ fm_status fm_report_fault(const fm_source *source, const fm_target *target, cons
         return SAY(FM_E_RANGE,
                    "%s gives %s the number %.9g, and this chip has no NaN to answer with", who,
                    subject, value);
+    case FM_ASSERTION_FAILS:
+        return report_assertion(source, fault, values, who);
     case FM_LOOP_TOO_LONG:
     case FM_LOOPS_TOO_LONG:
         return SAY(FM_E_LOOP,

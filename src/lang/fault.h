@@ -20,6 +20,7 @@ typedef enum fm_fault_kind {
     FM_NO_SUCH_WHOLE,     /* the float */
     FM_OUTPUT_ROUNDS,     /* the int */
     FM_OUTSIDE_DOMAIN,    /* the argument */
+    FM_ASSERTION_FAILS,   /* those that it shows */
     FM_LOOP_TOO_LONG,     /* in a shader; the limit */
     FM_LOOPS_TOO_LONG,    /* likewise, for all of them together */
     FM_LOOP_NEVER_ENDS    /* over many passes */

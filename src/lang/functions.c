@@ -44,6 +44,7 @@ const fm_function fm_functions[] = { { "sqrt", 8, sqrt, NULL, POSITIVE },
                                      { "pow", 50, NULL, pow },
                                      { "remainder", 40, NULL, floored_mod },
 
+                                     { "sealed", 1 },
                                      { "draw", 200 },
                                      { "ext_add", 30 },
                                      { "ext_sub", 30 },

@@ -7,6 +7,14 @@
 #include "base/buffer.h"
 #include "lang/words.h"
 
+int fm_source_line(const fm_source *source, int offset)
+{
+    int line = 1;
+    for (int at = 0; at < offset; at++)
+        line += source->text[at] == '\n';
+    return line;
+}
+
 fm_message fm_source_quote(const fm_source *source, int offset, const char *message)
 {
     enum {
@@ -14,14 +22,13 @@ fm_message fm_source_quote(const fm_source *source, int offset, const char *mess
         SHOWN = 200
     };
     fm_message quote = { "" };
-    if (offset == FM_NOWHERE) {
+    if (offset == FM_NOWHERE || source->is_generated) {
         fm_message_add(&quote, "%s: %s", source->name, message);
         return quote;
     }
-    int line = 1, start = 0;
-    for (int at = 0; at < offset; at++)
-        if (source->text[at] == '\n')
-            line++, start = at + 1;
+    int line = fm_source_line(source, offset), start = offset;
+    while (start > 0 && source->text[start - 1] != '\n')
+        start--;
     const char *shown = source->text + FM_MAX(start, offset - SHOWN_BEFORE);
     fm_message_add(&quote, "%s:%d:%d: %s\n%5d | %.*s\n      | ", source->name, line,
                    offset - start + 1, message, line, (int)FM_MIN(strcspn(shown, "\n"), SHOWN),

@@ -44,6 +44,7 @@ typedef struct fm_source_uniform {
     int each;   /* the numbers in one element */
     int length; /* 1 unless it is an array; 0 if that depends on a shape */
     bool is_array, has_initialiser;
+    bool is_a_shape;  /* so it becomes a constant when the shapes are fixed */
     double *defaults; /* NULL if there are none, or they depend on a shape */
     double *numbers;  /* NULL until it is set */
     int count;
@@ -55,6 +56,10 @@ typedef struct fm_source {
     int input_count, output_count;
     fm_source_input inputs[FM_MAX_ARRAYS];
     char outputs[FM_MAX_ARRAYS][FM_LONGEST_NAME + 1];
+
+    /* The library wrote it: its indices, divisors and casts are sound, and messages omit its text.
+     */
+    bool is_generated;
 
     /* From fm_survey. */
     int version, uniform_count;
@@ -70,6 +75,9 @@ fm_status fm_source_set(fm_source *source, const char *name, const double *numbe
 
 /* -1 if there is none. */
 int fm_source_find_output(const fm_source *source, const char *name);
+
+/* From 1. */
+int fm_source_line(const fm_source *source, int offset);
 
 /* The message after the file, line and column, and then that line with a mark under the place. */
 fm_message fm_source_quote(const fm_source *source, int offset, const char *message);

@@ -31,6 +31,7 @@ typedef struct fm_form {
     int ndim;
     size_t shape[3];
     fm_layout layout;
+    bool stays_packed; /* an input with 2 x 2 elements to a texel, even if a fragment makes one */
 } fm_form;
 
 /* Checks that cannot fail on such a run are left out, so its shaders serve no other. They also

@@ -33,6 +33,7 @@ typedef struct fm_unit {
     const fm_launch *launch; /* NULL in a survey, which knows no shapes */
     fm_strategy strategy;
     int version;
+    bool wraps_ints; /* where they overflow, and does not fault */
     int extended_at; /* the first use of extended precision, or FM_NOWHERE */
 
     /* A compilation that cannot go on as it is changes one of these, and starts again. */

@@ -6,12 +6,18 @@
 #include "array/kernel/tile.h"
 #include "array/primitives/primitives.h"
 
-static fm_message name_thread(const fm_tile_run *run, int lane, bool names_the_step)
+static size_t index_of_thread(const fm_tile_run *run, int lane)
 {
     const fm_array *output = run->outputs[0];
     int block = output->grid.desc.block;
     size_t row = run->tile * (size_t)output->layout.side + (size_t)(block * run->area.y + lane / 2);
-    size_t index = fm_row_start(&output->layout, row) + (size_t)(block * run->area.x + lane % 2);
+    return fm_row_start(&output->layout, row) + (size_t)(block * run->area.x + lane % 2);
+}
+
+static fm_message name_thread(const fm_tile_run *run, int lane, bool names_the_step)
+{
+    const fm_array *output = run->outputs[0];
+    size_t index = index_of_thread(run, lane);
     const size_t *size = output->layout.size,
                  place[3] = { index % size[0], index / size[0] % size[1],
                               index / size[0] / size[1] };
@@ -56,12 +62,12 @@ static bool find_remedy(const fm_schedule *schedule, fm_fault_kind kind, fm_stra
 }
 
 static fm_status explain(fm_tile_run *again, const fm_schedule *failed, bool names_the_step,
-                         fm_strategy *remedy)
+                         fm_strategy *remedy, fm_run_info *info)
 {
     fm_kernel *kernel = again->kernel;
     const fm_schedule *schedule = &again->plan->schedule;
     fm_strategy strategy = failed->strategy;
-    double findings[FM_FINDINGS], values[FM_FAULT_VALUES];
+    double findings[FM_FINDINGS], *values = info->fault_values;
     strategy.diagnoses = true;
     FM_TRY(fm_plan_sketch(kernel, again->plan, strategy));
     FM_TRY(fm_plan_build(kernel, again->plan));
@@ -86,15 +92,15 @@ static fm_status explain(fm_tile_run *again, const fm_schedule *failed, bool nam
         values[i] += fault->value_kinds[i] == FM_UNSIGNED && values[i] < 0 ? 0x1p32 : 0;
     }
     const fm_target target = fm_kernel_target(kernel);
-    return fm_report_fault(
-        &kernel->source, &target, &again->plan->launch, fault, values,
-        name_thread(again,
-                    findings[FM_FOUND_LANE] < FM_MOST_LANES ? (int)findings[FM_FOUND_LANE] : 0,
-                    names_the_step)
-            .text);
+    int lane = findings[FM_FOUND_LANE] < FM_MOST_LANES ? (int)findings[FM_FOUND_LANE] : 0;
+    info->fault_line =
+        fault->offset == FM_NOWHERE ? 0 : fm_source_line(&kernel->source, fault->offset);
+    info->fault_thread = (int64_t)index_of_thread(again, lane);
+    return fm_report_fault(&kernel->source, &target, &again->plan->launch, fault, values,
+                           name_thread(again, lane, names_the_step).text);
 }
 
-fm_status fm_diagnose(fm_tile_run *run, bool names_the_step, fm_strategy *remedy)
+fm_status fm_diagnose(fm_tile_run *run, bool names_the_step, fm_strategy *remedy, fm_run_info *info)
 {
     fm_device *device = run->kernel->device;
     fm_tile_run again = *run;
@@ -107,7 +113,7 @@ fm_status fm_diagnose(fm_tile_run *run, bool names_the_step, fm_strategy *remedy
         return FM_OUT_OF_MEMORY();
     again.plan->launch = run->plan->launch;
     again.plan->changing = run->plan->changing;
-    fm_status status = explain(&again, &run->plan->schedule, names_the_step, remedy);
+    fm_status status = explain(&again, &run->plan->schedule, names_the_step, remedy, info);
     fm_free_stores(&again);
     fm_plan_free(device, &again.plan);
     if (status != FM_E_NO_FIT && status != FM_E_DEVICE_MEMORY)

@@ -162,6 +162,10 @@ fm_status fm_kernel_replan(fm_kernel *kernel, fm_strategy strategy)
 static bool is_for_shapes(const fm_kernel *kernel, const fm_kernel_plan *plan,
                           const fm_launch *launch)
 {
+    for (int i = 0; plan && plan->schedule.strategy.lanes == 1 && i < kernel->source.input_count;
+         i++)
+        if (plan->launch.inputs[i].stays_packed != launch->inputs[i].stays_packed)
+            return false;
     return plan && plan->launch.fold == launch->fold &&
            same_forms(plan->launch.inputs, launch->inputs, kernel->source.input_count) &&
            same_forms(plan->launch.outputs, launch->outputs, kernel->source.output_count);

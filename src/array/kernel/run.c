@@ -57,6 +57,11 @@ static fm_status describe_arrays(const fm_kernel *kernel, const fm_run_desc *run
                     "the array for '%s' is also an input or another output; give it one of its own",
                     source->outputs[i]);
     }
+    /* A look at part of a large array is not worth unpacking it. */
+    for (int i = 0; i < source->input_count; i++)
+        launch->inputs[i].stays_packed =
+            fm_array_lanes(run->inputs[i]) > 1 &&
+            launch->inputs[i].layout.count > launch->outputs->layout.count;
     return FM_OK;
 }
 
@@ -106,13 +111,17 @@ fm_status fm_kernel_execute(fm_kernel *kernel, const fm_run_desc *given)
         status = fm_run_steps(kernel, &run, &info);
     else
         info = (fm_run_info){ sizeof info, run.until ? 1 : run.steps, run.until != NULL };
+    if (status != FM_OK)
+        info.steps = info.reached_until = 0;
+    if (run.info)
+        FM_TRY(fm_write_info(run.info, &info));
     if (status == FM_E_LOOP) /* so that the next run does not inherit its last resorts */
         fm_plan_free(device, &kernel->plans[0]);
     if (status == FM_E_TIMEOUT)
         return FM_FAIL(status, "%s reached its timeout of %g s, %.0f%% of the way through",
                        kernel->source.name, run.timeout,
                        floor(100 * device->progress.done / device->progress.total));
-    return status == FM_OK && run.info ? fm_write_info(run.info, &info) : status;
+    return status;
 }
 
 static fm_status show(fm_kernel *kernel, fm_run_desc run, fm_bytes *text)

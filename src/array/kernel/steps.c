@@ -31,7 +31,7 @@ static fm_status judge(runner *r, bool waits)
     if (worst <= FM_STILL_RUNNING)
         return FM_OK;
     r->starts_again = r->has_remedy = true;
-    return fm_diagnose(tile, r->run->steps > 1 || r->run->first_step > 0, &r->remedy);
+    return fm_diagnose(tile, r->run->steps > 1 || r->run->first_step > 0, &r->remedy, r->info);
 }
 
 /* If every thread may loop to its limit, the first pieces are small, so that this shows soon. */
@@ -94,8 +94,10 @@ static fm_status prepare_arrays(runner *r)
     const fm_kernel_plan *plan = r->tile.plan = r->tile.kernel->plans[0];
     for (int i = 0; i < source->input_count; i++) {
         r->tile.inputs[i] = r->run->inputs[i];
+        int lanes =
+            plan->launch.inputs[i].stays_packed ? FM_MOST_LANES : plan->schedule.strategy.lanes;
         if (plan->reads_input[i])
-            FM_TRY(fm_array_set_lanes(r->run->inputs[i], plan->schedule.strategy.lanes, true));
+            FM_TRY(fm_array_set_lanes(r->run->inputs[i], lanes, true));
     }
     for (int i = 0; i < source->output_count; i++)
         FM_TRY(fm_array_prepare_target(r->run->outputs[i], plan->schedule.strategy.lanes));

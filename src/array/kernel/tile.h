@@ -24,6 +24,7 @@ void fm_set_step(fm_kernel_plan *plan, fm_dialect dialect, uint64_t seed, int64_
 
 /* diagnose.c: after a run whose statuses show a fault. It fails with the fault's own status, unless
  * another strategy may avoid the fault. */
-fm_status fm_diagnose(fm_tile_run *run, bool names_the_step, fm_strategy *remedy);
+fm_status fm_diagnose(fm_tile_run *run, bool names_the_step, fm_strategy *remedy,
+                      fm_run_info *info);
 
 #endif

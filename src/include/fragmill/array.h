@@ -6,11 +6,13 @@
 
 typedef struct fm_array fm_array;
 
-/* The integer types need profile gl3. */
+/* In an array, the integer types need profile gl3. The last two are for tensors alone. */
 typedef enum fm_type {
     FM_FLOAT32,
     FM_INT32,
-    FM_UINT32
+    FM_UINT32,
+    FM_BOOL,
+    FM_COMPLEX64
 } fm_type;
 
 typedef struct fm_array_desc {

@@ -39,7 +39,9 @@ typedef enum fm_status {
     FM_E_KERNEL,
     FM_E_INDEX,
     FM_E_TIMEOUT,
-    FM_E_NO_FIT
+    FM_E_NO_FIT,
+    FM_E_ASSERTION,
+    FM_E_TYPE
 } fm_status;
 
 /* "FM_E_LOST", and a phrase that explains it. fm_last_error has the particulars. */

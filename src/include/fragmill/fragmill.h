@@ -20,5 +20,6 @@
 #include <fragmill/nbody.h>
 #include <fragmill/pic.h>
 #include <fragmill/primitives.h>
+#include <fragmill/tensor.h>
 
 #endif

@@ -39,6 +39,11 @@ typedef struct fm_run_info {
     size_t size;       /* set this to sizeof (fm_run_info) before the call */
     int64_t steps;     /* that were made */
     int reached_until; /* nonzero if the last of them left that output all zero */
+
+    /* After a failure those are 0, and these say which thread is to blame, if one is. */
+    int fault_line;         /* of the text, from 1; or else 0 */
+    int64_t fault_thread;   /* its flat index */
+    double fault_values[3]; /* of fm_assert: its arguments after the condition */
 } fm_run_info;
 
 typedef struct fm_run_desc {

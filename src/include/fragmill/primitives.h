@@ -8,7 +8,14 @@
 typedef enum fm_reduction {
     FM_REDUCE_SUM,
     FM_REDUCE_MIN,
-    FM_REDUCE_MAX
+    FM_REDUCE_MAX,
+    /* These are for tensors alone. */
+    FM_REDUCE_PRODUCT,
+    FM_REDUCE_MEAN,
+    FM_REDUCE_ARGMIN,
+    FM_REDUCE_ARGMAX,
+    FM_REDUCE_ANY,
+    FM_REDUCE_ALL
 } fm_reduction;
 
 typedef struct fm_reduced {

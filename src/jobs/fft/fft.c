@@ -1,35 +1,30 @@
 /* fm_fft: from arrays to a plan's grid and back. */
+#include "jobs/fft/fft.h"
+
 #include <fragmill/fft.h>
 #include <math.h>
 
-#include "array/array.h"
 #include "device/copy.h"
 #include "jobs/fft/plan.h"
 
-/* The real parts, and the imaginary. */
-typedef struct transform {
-    const fm_array *in[2];
-    fm_array *out[2];
-    bool inverse;
-} transform;
-
-static fm_status run_plan(fm_device *device, const transform *t, fm_fft_plan *plan)
+static fm_status run_plan(fm_device *device, const fm_fourier *t, fm_fft_plan *plan)
 {
-    FM_TRY(fm_fft_start(device, plan, t->in[0]->layout.size));
+    size_t each = t->lengths[0] * t->lengths[1] * t->lengths[2];
+    FM_TRY(fm_fft_start(device, plan, t->lengths, t->in[0]->layout.count / each));
     FM_TRY(fm_grid_copy(device, &(fm_copy){ FM_COPY_PAIRS, &t->in[0]->grid, &plan->numbers,
                                             .second = t->in[1] ? &t->in[1]->grid : NULL }));
     FM_TRY(fm_fft_run(device, plan, t->inverse));
     for (int part = 0; part < 2; part++) {
         FM_TRY(fm_array_prepare_target(t->out[part], 1));
-        FM_TRY(fm_grid_copy(
-            device, &(fm_copy){ FM_COPY_CHANNELS, &plan->numbers, &t->out[part]->grid,
-                                .first_channel = part, .channel_count = 1,
-                                .scale = t->inverse ? 1 / (double)t->in[0]->layout.count : 1 }));
+        FM_TRY(
+            fm_grid_copy(device, &(fm_copy){ FM_COPY_CHANNELS, &plan->numbers, &t->out[part]->grid,
+                                             .first_channel = part, .channel_count = 1,
+                                             .scale = t->inverse ? 1 / (double)each : 1 }));
     }
     return FM_OK;
 }
 
-static fm_status run(const transform *t)
+static fm_status run(const fm_fourier *t)
 {
     fm_fft_plan plan;
     fm_status status = run_plan(t->in[0]->device, t, &plan);
@@ -51,7 +46,9 @@ static fm_status transform_a_spike(fm_device *device, fm_array *arrays[2])
         FM_TRY(fm_array_create(device, &arrays[i],
                                FM_ARRAY(.ndim = 2, .shape = { KNOWN_ROWS, KNOWN_COLUMNS },
                                         .data = FM_SPAN(parts[i]))));
-    FM_TRY(run(&(transform){ { arrays[0], arrays[1] }, { arrays[0], arrays[1] } }));
+    FM_TRY(run(&(fm_fourier){ { arrays[0], arrays[1] },
+                              { arrays[0], arrays[1] },
+                              .lengths = { KNOWN_COLUMNS, KNOWN_ROWS, 1 } }));
     for (int i = 0; i < 2; i++)
         FM_TRY(fm_array_download(arrays[i], parts[i]));
     for (int i = 0; i < KNOWN; i++) {
@@ -83,6 +80,16 @@ static fm_status check(fm_device *device, int variant)
 
 const fm_job fm_fft_job = { "fft", 1, fm_only_variant, .check = check };
 
+fm_status fm_transform_arrays(const fm_fourier *t)
+{
+    for (int part = 0; part < 2 && t->in[part]; part++) {
+        FM_TRY(fm_array_check_sum_range(t->in[part]));
+        FM_TRY(fm_array_flatten(t->in[part]));
+    }
+    FM_TRY(fm_check_variant(t->in[0]->device, &fm_fft_job, 0));
+    return run(t);
+}
+
 static fm_status check_size(const fm_array *array)
 {
     for (int axis = 0; axis < array->ndim && array->layout.count > 0; axis++) {
@@ -96,7 +103,7 @@ static fm_status check_size(const fm_array *array)
     return FM_OK;
 }
 
-static fm_status fft(const transform *t, fm_fft_direction direction)
+static fm_status fft(const fm_fourier *t, fm_fft_direction direction)
 {
     fm_device *device = t->in[0]->device;
     const fm_array *const arrays[] = { t->in[0], t->in[1] ? t->in[1] : t->in[0], t->out[0],
@@ -109,20 +116,17 @@ static fm_status fft(const transform *t, fm_fft_direction direction)
         return FM_FAIL(FM_E_ARGUMENT,
                        "fm_fft needs two different outputs, and FM_FFT_FORWARD or FM_FFT_INVERSE");
     FM_TRY(check_size(t->in[0]));
-    if (t->in[0]->layout.count == 0)
-        return FM_OK;
-    FM_TRY(fm_array_check_sum_range(arrays[0]));
-    FM_TRY(fm_array_check_sum_range(arrays[1]));
-    FM_TRY(fm_check_variant(device, &fm_fft_job, 0));
-    FM_TRY(fm_array_flatten(arrays[0]));
-    FM_TRY(fm_array_flatten(arrays[1]));
-    return run(t);
+    return t->in[0]->layout.count ? fm_transform_arrays(t) : FM_OK;
 }
 
 fm_status fm_fft(const fm_array *real, const fm_array *imaginary, fm_array *out_real,
                  fm_array *out_imaginary, fm_fft_direction direction)
 {
     FM_TRY(real ? fm_device_enter(real->device) : FM_E_ARGUMENT);
-    transform t = { { real, imaginary }, { out_real, out_imaginary }, direction == FM_FFT_INVERSE };
+    const size_t *size = real->layout.size;
+    fm_fourier t = { { real, imaginary },
+                     { out_real, out_imaginary },
+                     direction == FM_FFT_INVERSE,
+                     { size[0], size[1], size[2] } };
     return fm_device_leave(real->device, fft(&t, direction));
 }

@@ -57,7 +57,7 @@ static fm_status make_roots(fm_device *device, const fm_fft_plan *plan, fm_fft_s
     return status;
 }
 
-fm_status fm_fft_start(fm_device *device, fm_fft_plan *plan, const size_t lengths[3])
+fm_status fm_fft_start(fm_device *device, fm_fft_plan *plan, const size_t lengths[3], size_t batch)
 {
     int widest = fm_power_of_two_within(FM_MIN(4096, fm_widest_of_four(device)));
     size_t most = (size_t)FM_MIN(FM_MIN(1 << 24, fm_exact_range(&device->caps, device->profile)),
@@ -74,6 +74,11 @@ fm_status fm_fft_start(fm_device *device, fm_fft_plan *plan, const size_t length
             plan->in_a_tile = count <= most ? count : plan->in_a_tile;
         }
     }
+    size_t together = FM_MAX(1, FM_MIN(batch, most / count));
+    while (batch % together)
+        together--;
+    plan->in_a_tile *= together;
+    count *= batch;
     int width =
         fm_power_of_two_within(FM_MIN(widest, (int)(2 * sqrt((double)plan->in_a_tile - 0.5))));
     while ((size_t)width * (size_t)device->caps.max_texture < plan->in_a_tile)

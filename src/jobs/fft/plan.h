@@ -29,8 +29,9 @@ size_t fm_fft_next_length(size_t length);
 
 fm_status fm_fft_compile(fm_device *device, int radix, bool across_tiles, fm_program **program);
 
-/* The fastest axis is first, with 1 for those that it lacks. Call `free` even if `start` fails. */
-fm_status fm_fft_start(fm_device *device, fm_fft_plan *plan, const size_t lengths[3]);
+/* The fastest axis is first, with 1 for those that it lacks. There are `batch` such transforms, one
+ * after another. Call `free` even if `start` fails. */
+fm_status fm_fft_start(fm_device *device, fm_fft_plan *plan, const size_t lengths[3], size_t batch);
 void fm_fft_free(fm_device *device, fm_fft_plan *plan);
 
 /* Transforms `numbers`. Neither direction divides by the count. */

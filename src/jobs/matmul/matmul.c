@@ -156,7 +156,7 @@ fm_status fm_dgemm(fm_device *device, int layout, int trans_a, int trans_b, int 
                                              a, lda, b, ldb, beta, c, ldc));
 }
 
-static fm_status matmul(fm_device *device, const fm_array *a, const fm_array *b, fm_array *c)
+fm_status fm_multiply_arrays(fm_device *device, const fm_array *a, const fm_array *b, fm_array *c)
 {
     if (!a || !b || !c || a->device != device || b->device != device || c->device != device)
         return FM_FAIL(FM_E_ARGUMENT, "fm_matmul needs three arrays of this device");
@@ -196,5 +196,5 @@ static fm_status matmul(fm_device *device, const fm_array *a, const fm_array *b,
 fm_status fm_matmul(fm_device *device, const fm_array *a, const fm_array *b, fm_array *c)
 {
     FM_TRY(fm_device_enter(device));
-    return fm_device_leave(device, matmul(device, a, b, c));
+    return fm_device_leave(device, fm_multiply_arrays(device, a, b, c));
 }

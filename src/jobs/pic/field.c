@@ -51,7 +51,7 @@ fm_status fm_field_start(fm_device *device, fm_field *field, const fm_pic_desc *
 {
     *field = (fm_field){ 0 };
     FM_TRY(fm_fft_start(device, &field->fft,
-                        (size_t[]){ (size_t)desc->cells[0], (size_t)desc->cells[1], 1 }));
+                        (size_t[]){ (size_t)desc->cells[0], (size_t)desc->cells[1], 1 }, 1));
     FM_TRY(fm_grid_new(device, &field->response, field->fft.numbers.desc));
     FM_TRY(fm_box_grid_new(device, &field->points, desc->cells, 1));
     FM_TRY(fm_box_grid_new(device, &field->cells, desc->cells, 3));

@@ -165,7 +165,8 @@ static const fm_value_type *check_builtin(fm_checker *c, fm_expression *e)
     }
     if (strncmp(builtin->name, "fm_ext", 6) == 0 && c->unit->extended_at == FM_NOWHERE)
         c->unit->extended_at = e->token->offset;
-    e->is_constant = !fm_draws_random_numbers(builtin) && !fm_token_is(e->token, "modf") &&
+    e->is_constant = !fm_draws_random_numbers(builtin) &&
+                     !fm_token_is_among(e->token, "modf fm_assert ") &&
                      strncmp(builtin->name, "fm_ext", 6) != 0;
     return type;
 }

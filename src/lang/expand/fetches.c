@@ -42,6 +42,11 @@ typedef struct texel_address {
     fm_division x, y;
 } texel_address;
 
+static bool is_packed(const fm_expansion *x, const fm_node *read)
+{
+    return x->lane_count > 1 || x->unit->launch->inputs[read->detail].stays_packed;
+}
+
 static fm_node *fetch(fm_expansion *x, const fm_node *read, int slot, texel_address at)
 {
     fm_graph *g = x->g;
@@ -49,9 +54,9 @@ static fm_node *fetch(fm_expansion *x, const fm_node *read, int slot, texel_addr
                                            read->kind == FM_REAL ? FM_REAL : FM_UNSIGNED,
                                            { at.x.quotient, at.y.quotient },
                                            .about = &x->samplers[read->detail][slot],
-                                           .width = x->lane_count > 1 ? 4 : 0,
+                                           .width = is_packed(x, read) ? 4 : 0,
                                            .name = x->unit->source->inputs[read->detail].name });
-    if (x->lane_count == 1)
+    if (!is_packed(x, read))
         return fm_convert(g, texel, read->kind);
     fm_node *rows[2], *zero = fm_int(g, 0);
     for (int row = 0; row < 2; row++)
@@ -88,7 +93,7 @@ static fm_node *fetch_from_tiles(fm_expansion *x, const fm_node *read, int lane,
                                  fm_node *is_outside)
 {
     fm_graph *g = x->g;
-    int side = x->unit->launch->inputs[read->detail].layout.side / (x->lane_count > 1 ? 2 : 1);
+    int side = x->unit->launch->inputs[read->detail].layout.side / (is_packed(x, read) ? 2 : 1);
     fm_division rows = fm_divide_sizes(g, at.y.quotient, fm_int(g, side));
     fm_node *slot = find_slot(x, read, lane, rows.quotient, is_outside), *value = NULL;
     at.y.quotient = rows.remainder;
@@ -114,7 +119,7 @@ fm_node *fm_expand_read(fm_expansion *x, const fm_node *read, int lane)
 
     fm_cell_address cell = fm_find_cell(x, read, lane);
     texel_address at = { { cell.x }, { cell.y } };
-    if (x->lane_count > 1)
+    if (is_packed(x, read))
         at = (texel_address){ fm_halve(g, cell.x), fm_halve(g, cell.y) };
     bool is_own = at.x.quotient->op == FM_OP_PIXEL && at.y.quotient->op == FM_OP_PIXEL &&
                   at.x.quotient->detail == 0 && at.y.quotient->detail == 1 &&

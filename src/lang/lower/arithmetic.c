@@ -5,11 +5,21 @@
 
 #define VALUES(...) ((fm_node *[FM_FAULT_VALUES]){ __VA_ARGS__ })
 
+static bool is_ruled_out(const fm_source *source, fm_fault_kind kind)
+{
+    return source->is_generated && kind != FM_OVERFLOWS && kind != FM_INEXACT_CONSTANT &&
+           kind != FM_OUTSIDE_DOMAIN && kind != FM_ASSERTION_FAILS;
+}
+
 void fm_check(fm_lowering *l, fm_node *wrong, fm_fault_kind kind, const fm_token *at,
               const char *subject, fm_node *const values[FM_FAULT_VALUES])
 {
     if (fm_lies_within(wrong, false, false))
         return;
+    if (is_ruled_out(l->unit->source, kind)) {
+        fm_assume(l->g, wrong, false);
+        return;
+    }
     fm_fault *fault = FM_NEW(l->unit, fault, 1);
     *fault = (fm_fault){ kind, at->offset };
     snprintf(fault->subject, sizeof fault->subject, "%s", subject);
@@ -51,7 +61,7 @@ fm_node *fm_keep_exact(fm_lowering *l, fm_node *number, const fm_token *at)
 
 static bool wraps(const fm_lowering *l, const fm_node *number)
 {
-    return number->kind != FM_SIGNED || l->unit->version >= 130;
+    return number->kind != FM_SIGNED || l->unit->wraps_ints;
 }
 
 static fm_node *checked(fm_lowering *l, fm_op op, const char *operation, fm_node *a, fm_node *b,

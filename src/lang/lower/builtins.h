@@ -9,7 +9,7 @@ typedef struct fm_builtin_call {
     fm_lowering *l;
     fm_graph *g;
     const fm_expression *e;
-    fm_value arguments[3];
+    fm_value arguments[4];
     int size; /* of the first */
 } fm_builtin_call;
 

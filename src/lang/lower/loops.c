@@ -32,7 +32,7 @@ static void carry(loop *p, fm_cell *cell, fm_interval change)
                                 initial->range.high + (change.high > 0 ? turns * change.high : 0) };
         range = fm_exact_ints(l->unit->target);
         bool may_wrap =
-            l->unit->version >= 130 && (reached.low < range.low || reached.high > range.high);
+            l->unit->wraps_ints && (reached.low < range.low || reached.high > range.high);
         if (!may_wrap && reached.low <= range.high && reached.high >= range.low)
             range = (fm_interval){ fmax(range.low, reached.low), fmin(range.high, reached.high) };
     }

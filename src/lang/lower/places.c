@@ -102,11 +102,13 @@ fm_part fm_find_part(fm_lowering *l, const fm_expression *e)
     return part;
 }
 
-/* An int's value is known at launch, but never becomes a constant: it may change at the next. */
+/* An int's value is known at launch, but does not become a constant: it may change at the next. */
 static fm_node *read_uniform(fm_lowering *l, const fm_part *part, int place)
 {
     const fm_source_uniform *uniform = &l->unit->source->uniforms[part->symbol->number];
     fm_node *element = part->element;
+    if (uniform->is_a_shape && l->unit->strategy.fixes_shapes)
+        return fm_int(l->g, uniform->numbers[place]);
     if (!element && part->symbol->type->family == FM_ARRAY_OF)
         element = fm_int(l->g, floor((double)place / uniform->each));
     fm_node wanted = { FM_OP_UNIFORM,         uniform->kind,

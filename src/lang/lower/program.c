@@ -33,9 +33,10 @@ fm_value fm_lower_given(fm_lowering *l, const fm_expression *name)
         return value;
     }
     bool is_of_input = symbol->role == FM_IS_SIZE && symbol->number >= 0;
-    fm_require_exact(l, name->token,
-                     is_of_input ? &launch->inputs[symbol->number] : launch->outputs,
-                     symbol->role == FM_IS_THREAD_INDEX);
+    if (symbol->role != FM_IS_THREAD || !l->unit->source->is_generated)
+        fm_require_exact(l, name->token,
+                         is_of_input ? &launch->inputs[symbol->number] : launch->outputs,
+                         symbol->role == FM_IS_THREAD_INDEX);
     if (symbol->role == FM_IS_SIZE)
         return fm_lower_sizes(l, symbol->number);
     for (int axis = 0; axis < name->type->size; axis++)

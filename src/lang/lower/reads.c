@@ -9,9 +9,10 @@ void fm_require_exact(fm_lowering *l, const fm_token *at, const fm_form *form, b
     if (largest > (size_t)target->exact_range)
         fm_refuse(l->unit, at->offset, FM_E_RANGE,
                   "an index here can reach %zu, and under profile %s whole numbers are exact only "
-                  "up to %d. Give the array more and shorter axes, or use a() and a_near(), which "
-                  "have no limit",
-                  largest - 1, target->profile, target->exact_range);
+                  "up to %d. Give the array more and shorter axes%s",
+                  largest - 1, target->profile, target->exact_range,
+                  l->unit->source->is_generated ? ""
+                                                : ", or use a() and a_near(), which have no limit");
 }
 
 static fm_node *size_of(fm_lowering *l, const char *array, const fm_form *form, int axis)

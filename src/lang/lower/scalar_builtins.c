@@ -221,6 +221,20 @@ EACH(normal_random)
     return normal;
 }
 
+EACH(rounded)
+{
+    return fm_is_constant(x[0]) ? x[0] : fm_call_library(c, "sealed", x[0], NULL);
+}
+
+static void assertion(const fm_builtin_call *c, fm_value result)
+{
+    fm_node *shown[FM_FAULT_VALUES] = { NULL };
+    for (int i = 0; i < FM_FAULT_VALUES && c->arguments[i + 1]; i++)
+        shown[i] = *c->arguments[i + 1];
+    fm_check(c->l, fm_not(c->g, *c->arguments[0]), FM_ASSERTION_FAILS, c->e->token, "", shown);
+    *result = fm_truth(c->g, true);
+}
+
 static void split_at_point(const fm_builtin_call *c, fm_value result)
 {
     fm_part part = fm_find_part(c->l, c->e->first->next);
@@ -274,6 +288,8 @@ const fm_builtin fm_scalar_builtins[] = {
     { "fm_min", "iii ", least },      { "fm_max", "iii ", greatest },
     { "fm_abs", "ii ", magnitude },   { "fm_clamp", "iiii ", clamp },
     { "fm_random", "f ", uniform_random }, { "fm_normal", "f ", normal_random },
+    { "fm_rounded", "FF ", rounded },
+    { "fm_assert", "bb bbi bbu bbf bbii bbif bbiii ", NULL, assertion },
     { 0 }
 };
 /* clang-format on */
@@ -282,7 +298,7 @@ fm_value fm_lower_builtin(fm_lowering *l, const fm_expression *e)
 {
     const fm_builtin *builtin = e->symbol->builtin;
     fm_builtin_call call = { l, l->g, e, .size = e->first ? e->first->type->size : 0 };
-    int count = 0, sizes[3];
+    int count = 0, sizes[4];
     for (const fm_expression *given = e->first; given; given = given->next, count++) {
         sizes[count] = given->type->size;
         if (builtin->whole != split_at_point || count == 0)

@@ -10,6 +10,7 @@ typedef struct preprocessor {
         bool is_active, was_taken, has_else;
     } ifs[FM_DEEPEST_NESTING + 1];
     int depth;
+    bool checks_overflow;
 } preprocessor;
 
 static bool is_defined(const preprocessor *p, const fm_token *name)
@@ -74,9 +75,10 @@ static void obey(preprocessor *p, const fm_token *keyword)
 {
     if (fm_token_is_among(keyword, "if ifdef ifndef elif else endif ")) {
         branch(p, keyword);
-    } else if (keyword->kind == FM_TOKEN_END || !p->ifs[p->depth].is_active ||
-               fm_token_is(keyword, "pragma")) {
+    } else if (keyword->kind == FM_TOKEN_END || !p->ifs[p->depth].is_active) {
         return;
+    } else if (fm_token_is(keyword, "pragma")) {
+        p->checks_overflow |= fm_token_is(keyword->next, "fm_check_overflow");
     } else if (fm_token_is(keyword, "define")) {
         fm_define_macro(&p->macros, keyword->next);
     } else if (fm_token_is(keyword, "undef")) {
@@ -144,6 +146,7 @@ fm_token *fm_preprocess(fm_unit *unit, fm_token *typed)
     if (p.depth > 0)
         FM_MISTAKE(unit, p.ifs[p.depth].start, "this has no #endif");
 
+    unit->wraps_ints = unit->version >= 130 && !p.checks_overflow;
     mark_keywords(unit, fm_keywords);
     mark_keywords(unit, unit->version >= 130 ? fm_keywords_since_130 : "");
     int braces = 0, brackets = 0;
