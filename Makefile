@@ -170,5 +170,5 @@ format:
 clean:
 	$(RM) -r $(BUILD)
 
-include packaging/install.mk packaging/windows.mk
+include packaging/install.mk packaging/python.mk packaging/windows.mk
 -include $(shell find $(addprefix $(BUILD)/,compat examples fuzz src tests) -name '*.d' 2>/dev/null) $(BUILD)/window.d

@@ -1,0 +1,54 @@
+"""The C library, and its statuses as exceptions."""
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from ._ffi import ffi as ffi
+
+lib = ffi.dlopen(os.path.join(os.path.dirname(os.path.abspath(__file__)), "libfragmill.so"))
+
+
+class DeviceError(RuntimeError):
+    """There is no device, it has failed or been closed, or the work is past one of its limits."""
+
+
+class DeviceWarning(RuntimeWarning):
+    """Something that may matter to a result, or to its speed."""
+
+
+class KernelError(SyntaxError):
+    """A mistake in a kernel's text, or Python that a kernel cannot express."""
+
+
+EXCEPTIONS: dict[int, type[Exception]] = {
+    lib.FM_E_ARGUMENT: ValueError, lib.FM_E_FEEDBACK: ValueError, lib.FM_E_TYPE: TypeError,
+    lib.FM_E_HOST_MEMORY: MemoryError, lib.FM_E_DEVICE_MEMORY: MemoryError,
+    lib.FM_E_RANGE: OverflowError, lib.FM_E_INDEX: IndexError, lib.FM_E_FILE: OSError,
+    lib.FM_E_KERNEL: KernelError, lib.FM_E_ASSERTION: AssertionError,
+    lib.FM_E_TIMEOUT: TimeoutError, lib.FM_E_DIVERGED: FloatingPointError}
+
+
+def text_of(pointer: Any) -> str:
+    return str(ffi.string(pointer), errors="replace")
+
+
+def c_text(text: str) -> Any:
+    if "\0" in text:
+        raise ValueError(f"{text[:40]!r} has a null character")
+    return ffi.new("char[]", text.encode())
+
+
+def exception_for(status: int) -> Exception:
+    """Of the call that this thread has just made."""
+    return EXCEPTIONS.get(status, DeviceError)(text_of(lib.fm_last_error(ffi.NULL)))
+
+
+def sized(name: str, **fields: Any) -> Any:
+    """A struct that starts with its own size. What it points to, the caller must keep alive."""
+    return ffi.new(f"{name} *", {"size": ffi.sizeof(name), **fields})
+
+
+def span(host: Any) -> tuple[Any, int]:
+    """Of a contiguous NumPy array, which the caller must keep alive."""
+    return ffi.cast("void *", host.ctypes.data), host.nbytes
