@@ -29,6 +29,7 @@ struct fm_device {
     bool compile_only; /* nothing may be drawn, so `caps` is what the driver advertises */
     bool retune;
     unsigned measured_functions, trusted_functions; /* the driver's, for kernels */
+    bool has_tried_stores, misplaces_stores;
 
     fenv_t callers_modes; /* of floating point, which are put aside during a call */
     atomic_bool busy;

@@ -111,8 +111,8 @@ static void compile(fm_unit *unit, void *result)
 fm_status fm_compile(const fm_source *source, const fm_target *target, const fm_launch *launch,
                      fm_strategy strategy, bool warns, fm_schedule *schedule)
 {
-    bool has_arrays = target->longest_loop > 0 && target->dialect != FM_GLSL_110 &&
-                      target->dialect != FM_GLSL_ES_100 &&
+    bool has_arrays = target->longest_loop > 0 && !target->misplaces_stores &&
+                      target->dialect != FM_GLSL_110 && target->dialect != FM_GLSL_ES_100 &&
                       strategy.budget >= LEAST_BUDGET_FOR_ARRAYS;
     fm_unit unit = { .strategy = strategy,
                      .most_unrolled = MOST_UNROLLED,

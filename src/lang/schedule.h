@@ -99,7 +99,7 @@ typedef struct fm_schedule {
 
     int windows[FM_MAX_ARRAYS]; /* the tiles of each input that are bound at once */
     unsigned functions;         /* a bit for each measured function that is called */
-    bool draws_random_numbers;
+    bool draws_random_numbers, has_local_arrays;
     int extended_at;      /* the first use of extended precision, or FM_NOWHERE */
     bool has_hasty_loops; /* that a smaller `turns_per_pass`, or more patience, could save */
 } fm_schedule;

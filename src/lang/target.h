@@ -22,6 +22,7 @@ typedef struct fm_target {
     int longest_loop;           /* iterations of one loop in a shader; 0 if there are no loops */
     int all_loops;              /* those of all its loops together */
     bool compiles_loops_slowly; /* each one more in a shader doubles the driver's time */
+    bool misplaces_stores;      /* into a local array, at an index that differs between threads */
     bool fetches_by_index;      /* with texelFetch */
     unsigned trusted;           /* a bit for each of fm_functions that the driver gets right */
 } fm_target;

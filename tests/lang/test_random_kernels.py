@@ -84,10 +84,12 @@ def test_a_random_kernel(fragmill, seed):
 
 
 @pytest.mark.mesa
-def test_no_loop_runs_away_in_a_fragment_that_only_fills_a_quad(fragmill):
-    """Like a GPU, softpipe runs such fragments, on nonsense. Unlike llvmpipe, it ends no loop."""
+@pytest.mark.parametrize("seed", [6125, 6193, 7101])
+def test_on_softpipe(fragmill, seed):
+    """Like a GPU, it runs the fragments that only fill a quad, on nonsense, and ends no loop for
+    them. It also misplaces stores into local arrays."""
     fragmill.env["GALLIUM_DRIVER"] = "softpipe"
-    assert try_kernel(fragmill, 6125) == ("fault", 0)
+    try_kernel(fragmill, seed)
 
 
 @pytest.mark.full_size

@@ -44,7 +44,7 @@ fm_target fm_kernel_target(const fm_kernel *kernel)
          * does so all the same, so that a machine with no GPU can test it. */
         .fetches_by_index = fm_has_integers(kernel->dialect) &&
                             (!device->software || kernel->dialect == FM_GLSL_330),
-        .trusted = device->trusted_functions
+        .misplaces_stores = device->misplaces_stores, .trusted = device->trusted_functions
     };
     describe_loops(device, &target);
     if (caps.mantissa_bits < 24 || !caps.infinities)
@@ -118,7 +118,10 @@ fm_status fm_plan_sketch(fm_kernel *kernel, fm_kernel_plan *plan, fm_strategy st
         }
         FM_TRY(status);
         FM_TRY(fm_measure_functions(device, plan->schedule.functions & ~target.trusted));
-        if (fm_kernel_target(kernel).trusted == target.trusted)
+        if (plan->schedule.has_local_arrays)
+            FM_TRY(fm_try_stores(device));
+        if (fm_kernel_target(kernel).trusted == target.trusted &&
+            device->misplaces_stores == target.misplaces_stores)
             break;
     }
     plan->generation = kernel->source.generation;

@@ -53,6 +53,7 @@ fm_draw *fm_draw_at(const fm_stage *stage, int index);
 
 /* probes.c */
 fm_status fm_measure_functions(fm_device *device, unsigned functions);
+fm_status fm_try_stores(fm_device *device);
 fm_status fm_try_dialect(fm_device *device, fm_dialect dialect);
 
 /* job.c */

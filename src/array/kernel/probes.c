@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "array/kernel/plan.h"
 #include "lang/functions.h"
@@ -40,40 +41,47 @@ static bool is_right(const fm_function *function, double argument, double answer
     return fabs(answer - exact) <= allowed;
 }
 
-static fm_status try_function(fm_kernel *kernel, fm_array *arrays[2], const fm_function *function,
-                              bool *is_sound)
+static fm_status run_on(fm_kernel *kernel, fm_array *arrays[2], float numbers[SAMPLES])
 {
-    float arguments[SAMPLES], answers[SAMPLES];
-    choose_arguments(arguments);
     for (int i = 0; i < 2; i++)
-        FM_TRY(
-            fm_array_create(kernel->device, &arrays[i],
-                            FM_ARRAY(.ndim = 1, .shape = { SAMPLES }, .data = FM_SPAN(arguments))));
+        FM_TRY(fm_array_create(kernel->device, &arrays[i],
+                               FM_ARRAY(.ndim = 1, .shape = { SAMPLES },
+                                        .data = fm_span_of(numbers, SAMPLES * sizeof *numbers))));
     FM_TRY(fm_kernel_execute(kernel, FM_RUN(.inputs = { arrays[0] }, .outputs = { arrays[1] })));
-    FM_TRY(fm_array_download(arrays[1], answers));
-    *is_sound = true;
-    for (int i = 0; i < SAMPLES; i++)
-        *is_sound &= is_right(function, (double)arguments[i], (double)answers[i]);
-    return FM_OK;
+    return fm_array_download(arrays[1], numbers);
+}
+
+/* Replaces the numbers x with the kernel's y. */
+static fm_status run_probe(fm_device *device, fm_dialect dialect, const char *text,
+                           float numbers[SAMPLES])
+{
+    fm_kernel *kernel;
+    fm_array *arrays[2] = { NULL };
+    FM_TRY(fm_kernel_create(
+        device, &kernel,
+        FM_KERNEL(.source = text, .name = "probe", .inputs = { { "x" } }, .outputs = { "y" })));
+    kernel->lanes = 1;
+    kernel->dialect = dialect;
+    fm_status status = run_on(kernel, arrays, numbers);
+    fm_array_free(&arrays[0]);
+    fm_array_free(&arrays[1]);
+    fm_kernel_free(&kernel);
+    return status;
 }
 
 static fm_status measure(fm_device *device, fm_dialect dialect, const fm_function *function,
                          bool *is_sound)
 {
     char text[64];
-    fm_kernel *kernel;
-    fm_array *arrays[2] = { NULL };
+    float arguments[SAMPLES], answers[SAMPLES];
+    choose_arguments(arguments);
+    memcpy(answers, arguments, sizeof answers);
     snprintf(text, sizeof text, "void kernel() { y = %s(x()); }", function->name);
-    FM_TRY(fm_kernel_create(
-        device, &kernel,
-        FM_KERNEL(.source = text, .name = "probe", .inputs = { { "x" } }, .outputs = { "y" })));
-    kernel->lanes = 1;
-    kernel->dialect = dialect;
-    fm_status status = try_function(kernel, arrays, function, is_sound);
-    fm_array_free(&arrays[0]);
-    fm_array_free(&arrays[1]);
-    fm_kernel_free(&kernel);
-    return status;
+    FM_TRY(run_probe(device, dialect, text, answers));
+    *is_sound = true;
+    for (int i = 0; i < SAMPLES; i++)
+        *is_sound &= is_right(function, (double)arguments[i], (double)answers[i]);
+    return FM_OK;
 }
 
 fm_status fm_measure_functions(fm_device *device, unsigned functions)
@@ -93,6 +101,24 @@ fm_status fm_measure_functions(fm_device *device, unsigned functions)
         device->measured_functions |= bit;
     }
     return FM_OK;
+}
+
+/* softpipe stores all four fragments of a quad at the first one's index. */
+fm_status fm_try_stores(fm_device *device)
+{
+    if (device->has_tried_stores || device->compile_only)
+        return FM_OK;
+    float numbers[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++)
+        numbers[i] = (float)(i % 20);
+    device->has_tried_stores = true; /* so that the probe itself runs */
+    fm_status status =
+        run_probe(device, fm_desktop_dialect(device->caps.glsl),
+                  "void kernel() { float h[20]; h[int(x())] = 1.0; y = h[3]; }", numbers);
+    device->has_tried_stores = status == FM_OK;
+    for (int i = 0; i < SAMPLES && status == FM_OK; i++)
+        device->misplaces_stores |= numbers[i] != (float)(i % 20 == 3);
+    return status;
 }
 
 /* ES 1.00 lets a driver round what a shader writes to 11 bits, and NVIDIA's does. */

@@ -27,6 +27,10 @@ struct fm_tensor {
     fm_buffer *lent;
 };
 
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wclobbered" /* after the jump only `shop` is used */
+#endif
+
 /* A public call starts with this, and returns one of the next three. It declares `shop`. */
 #define FM_START_CALL(shop, device)           \
     fm_workshop *shop;                        \

@@ -133,6 +133,7 @@ static fm_node *expand_node(fm_expansion *x, const fm_node *node, int lane)
         fm_note_fault(x, lane, copy.in[0], node->about, copy.in + 1);
         return NULL;
     }
+    x->schedule->has_local_arrays |= node->op == FM_OP_STORE;
     if (node->op == FM_OP_STORE)
         copy.in[3] = fm_and(x->g, x->lanes[lane].mask, copy.in[3]);
     return fm_make(x->g, copy);
