@@ -3,7 +3,7 @@
 
 PACKAGE := $(BUILD)/python/fragmill
 PACKAGE_FILES := $(patsubst src/python/fragmill/%,$(PACKAGE)/%, \
-	$(filter-out %/__pycache__,$(wildcard src/python/fragmill/*)))
+	$(shell find src/python/fragmill -name '*.py' -o -name '*.pyi' -o -name py.typed))
 
 .PHONY: python
 python: $(PACKAGE_FILES) $(addprefix $(PACKAGE)/,_ffi.py libfragmill.so elementwise.glsl)

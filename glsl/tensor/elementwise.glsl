@@ -74,6 +74,7 @@ int size_of(int a) { return fm_abs(a); }
 uint size_of(uint a) { return a; }
 #endif
 
+float sign_of(float x) { return x == 0.0 ? 0.0 : sign(x); }
 int sign_of(int a) { return fm_clamp(a, -1, 1); }
 #if __VERSION__ >= 130
 uint sign_of(uint a) { return min(a, 1u); }

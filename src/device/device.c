@@ -23,8 +23,7 @@ static fm_status refuse(fm_status status)
 
 static fm_status release(fm_device *device, fm_status status)
 {
-    if (status != FM_OK && status != FM_E_BUSY)
-        device->last_error = *fm_error();
+    fm_note_failure(device, status);
     fesetenv(&device->callers_modes);
     atomic_store(&device->busy, false);
     return status;

@@ -68,6 +68,14 @@ fm_status fm_device_wake(fm_device *device);
 fm_status fm_device_enter_quietly(fm_device *device);
 fm_status fm_device_leave(fm_device *device, fm_status status);
 
+/* For a public call that fails outside those two. It passes the status on. */
+static inline fm_status fm_note_failure(fm_device *device, fm_status status)
+{
+    if (device && status != FM_OK && status != FM_E_BUSY)
+        device->last_error = *fm_error();
+    return status;
+}
+
 /* Our sums and the driver's need rounding to nearest, and no traps. fesetenv undoes this. */
 static inline void fm_use_default_modes(fenv_t *callers)
 {

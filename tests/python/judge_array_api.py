@@ -9,19 +9,42 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from unittest import mock
+
+import pytest
 
 LACKING = "int8,int16,int64,uint8,uint16,uint64,float64,complex128"
-PARTS = {"main": (["array_api_tests", "--disable-extension", "linalg", "fft"], ",complex64"),
-         "fft": (["array_api_tests", "-k", "fft", "--disable-extension", "linalg"], "")}
+PARTS = {"main": (["array_api_tests", "-k", "not fft and not linalg or test_linalg.py",
+                   "--disable-extension", "linalg", "fft"], ",complex64"),
+         "fft": (["array_api_tests", "-k", "fft"], "")}
+
+
+def pytest_addoption():
+    """As a plugin. With no complex type, the suite asks for the widest of none as it starts."""
+    with mock.patch("builtins.max", lambda *given, max=max, **options:
+                    [None] if given == ([],) else max(*given, **options)):
+        from array_api_tests import dtype_helpers as types
+    if not types.complex_dtypes:
+        types.widest_complex_dtype = types.widest_real_dtype
+
+
+def pytest_collection_modifyitems(items):
+    """Nor does it then leave out the special cases of complex numbers."""
+    for item in items:
+        case = item.callspec.params.get("case") if hasattr(item, "callspec") else None
+        if getattr(case, "is_complex", False):
+            item.add_marker(pytest.mark.skip)
 
 
 def run(suite, arguments, skipped):
     environment = {"GALLIVM_PERF": "nopt", "LP_NUM_THREADS": "0", **os.environ,
                    "ARRAY_API_TESTS_MODULE": "fragmill", "ARRAY_API_TESTS_SKIP_DTYPES": skipped}
+    environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, [
+        Path(__file__).parent, *os.environ.get("PYTHONPATH", suite).split(os.pathsep)]))
     with tempfile.NamedTemporaryFile() as report:
         subprocess.run([sys.executable, "-m", "pytest", "-q", "--disable-deadline", "--json-report",
-                        f"--json-report-file={report.name}", *arguments, *sys.argv[2:]],
-                       cwd=suite, env=environment)
+                        f"--json-report-file={report.name}", "-p", "judge_array_api", *arguments,
+                        *sys.argv[2:]], cwd=suite, env=environment)
         return {test["nodeid"].removeprefix("array_api_tests/"): test["outcome"]
                 for test in json.load(report)["tests"]}
 

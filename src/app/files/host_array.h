@@ -8,13 +8,13 @@
 #include "base/error.h"
 
 enum {
-    FM_MAX_AXES = 3,
+    FM_MAX_FILE_AXES = 3,
     FM_MAX_ELEMENTS = INT32_MAX
 };
 
 typedef struct fm_host_array {
     int ndim;
-    size_t shape[FM_MAX_AXES];
+    size_t shape[FM_MAX_FILE_AXES];
     size_t count;
     void *values; /* floats, integers of four bytes, or doubles */
     fm_type type;

@@ -110,7 +110,7 @@ static fm_status convert(const unsigned char *bytes, const fm_npy_header *header
 }
 
 /* Steps through the elements in the file's order. */
-static void advance(const fm_npy_header *header, size_t index[FM_MAX_AXES])
+static void advance(const fm_npy_header *header, size_t index[FM_MAX_FILE_AXES])
 {
     for (int step = 0; step < header->ndim; step++) {
         int axis = header->fortran_order ? step : header->ndim - 1 - step;
@@ -137,7 +137,7 @@ static fm_status read_converted(FILE *file, const fm_npy_header *header, fm_work
         CHUNK_ITEMS = 4096
     };
     unsigned char chunk[CHUNK_ITEMS * sizeof(item)];
-    size_t index[FM_MAX_AXES] = { 0 };
+    size_t index[FM_MAX_FILE_AXES] = { 0 };
     for (size_t done = 0; done < array->count; done += CHUNK_ITEMS) {
         size_t items = FM_MIN(CHUNK_ITEMS, array->count - done);
         FM_TRY(read_bytes(file, chunk, items * header->item_bytes));

@@ -86,8 +86,8 @@ static fm_status parse_shape(parser *p)
         if (!isdigit((unsigned char)*p->at))
             return damaged("a length");
         unsigned long long length = strtoull(p->at, &end, 10);
-        if (p->header->ndim == FM_MAX_AXES)
-            return FM_FAIL(FM_E_ARGUMENT, "it has more than %d axes", FM_MAX_AXES);
+        if (p->header->ndim == FM_MAX_FILE_AXES)
+            return FM_FAIL(FM_E_ARGUMENT, "it has more than %d axes", FM_MAX_FILE_AXES);
         if (length > FM_MAX_ELEMENTS)
             return FM_FAIL(FM_E_ARGUMENT, "an axis of %llu is past the limit of %d", length,
                            FM_MAX_ELEMENTS);

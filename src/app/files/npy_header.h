@@ -9,7 +9,7 @@ typedef struct fm_npy_header {
     size_t item_bytes;
     bool big_endian, fortran_order;
     int ndim;
-    size_t shape[FM_MAX_AXES];
+    size_t shape[FM_MAX_FILE_AXES];
 } fm_npy_header;
 
 fm_status fm_npy_parse_header(const char *text, fm_npy_header *header);

@@ -92,7 +92,7 @@ static fm_status take_shape(const char *text, fm_host_array *shape)
     for (const char *at = text; at && (*at || !shape->ndim);) {
         char *end;
         long long size = strtoll(at, &end, 10);
-        if (end == at || size < 0 || size > FM_MAX_ELEMENTS || shape->ndim == FM_MAX_AXES ||
+        if (end == at || size < 0 || size > FM_MAX_ELEMENTS || shape->ndim == FM_MAX_FILE_AXES ||
             !strchr(",", *end))
             return FM_FAIL(FM_E_ARGUMENT,
                            "--shape takes 1 to 3 sizes of up to %d in NumPy's order, such as "

@@ -62,9 +62,7 @@ static fm_status save_array(lbm_run *lbm, const char *name, float *values, size_
 
 static fm_status judge(lbm_run *lbm, const fm_flow_fields *f)
 {
-    double fastest = 0;
-    for (size_t i = 0; i < f->cells; i++)
-        fastest = fmax(fastest, (double)f->speed[i] / fm_speed_unit(&lbm->flow.scene));
+    double fastest = fm_highest_speed(&lbm->flow.scene, f);
     json_object_set_new(lbm->sim.run->report, "peak_mach", json_real(fastest * sqrt(3)));
     return fm_scene_judge_result(&lbm->flow.scene, fastest);
 }

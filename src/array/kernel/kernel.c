@@ -93,6 +93,11 @@ fm_status fm_kernel_use_dialect(fm_kernel *kernel, fm_dialect dialect)
     return FM_OK;
 }
 
+int fm_kernel_version(const fm_kernel *kernel)
+{
+    return kernel ? kernel->source.version : 0;
+}
+
 int fm_kernel_parameter_count(const fm_kernel *kernel)
 {
     return kernel ? kernel->source.input_count + kernel->source.output_count +

@@ -73,9 +73,6 @@ static fm_term *combine(fm_operation operation, fm_term *term, fm_term **upper, 
 fm_term *fm_reduced_by(fm_operation operation, fm_term *term, int axes)
 {
     const fm_shape shape = without(term->shape, axes);
-    if (count_along(term, axes) == 0 && term->type != FM_BOOL &&
-        (operation == FM_MINIMUM || operation == FM_MAXIMUM))
-        FM_REFUSE(term->shop, FM_E_ARGUMENT, "an empty axis has no least or greatest element");
     if (fm_count_of(&term->shape) == 0)
         return fm_filled(term->shop, term->type, &shape,
                          operation == FM_MULTIPLY || operation == FM_MINIMUM);
@@ -126,8 +123,6 @@ static fm_term *average(fm_term *term, int axes, double correction)
 static fm_term *place_of_extreme(fm_operation operation, fm_term *term, int axes)
 {
     const fm_shape reduced = without(term->shape, ~axes);
-    if (fm_count_of(&reduced) == 0)
-        FM_REFUSE(term->shop, FM_E_ARGUMENT, "an empty axis has no least or greatest element");
     /* Two shaders might round a function differently, and then no element would match. */
     fm_term *under = term;
     while (under->form == FM_TERM_VIEW)
@@ -145,6 +140,10 @@ static fm_term *place_of_extreme(fm_operation operation, fm_term *term, int axes
 
 static fm_term *reduce(fm_term *term, fm_reduction reduction, int axes)
 {
+    bool seeks_one = reduction == FM_REDUCE_MIN || reduction == FM_REDUCE_MAX ||
+                     reduction == FM_REDUCE_ARGMIN || reduction == FM_REDUCE_ARGMAX;
+    if (seeks_one && count_along(term, axes) == 0)
+        FM_REFUSE(term->shop, FM_E_ARGUMENT, "an empty axis has no least or greatest element");
     switch (reduction) {
     case FM_REDUCE_SUM:
         return sum(term, axes);

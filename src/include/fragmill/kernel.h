@@ -97,6 +97,9 @@ FM_API void fm_kernel_destroy(fm_kernel **kernel);
 FM_API fm_status fm_kernel_set(fm_kernel *kernel, const char *uniform, const double *numbers,
                                int count);
 
+/* 130 if its text says so, and otherwise 120. */
+FM_API int fm_kernel_version(const fm_kernel *kernel);
+
 /* Its inputs, then its outputs, then its uniforms, each in their order. */
 FM_API int fm_kernel_parameter_count(const fm_kernel *kernel);
 FM_API fm_status fm_kernel_get_parameter(const fm_kernel *kernel, int index,

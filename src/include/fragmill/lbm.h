@@ -84,4 +84,71 @@ FM_API fm_status fm_lbm_force(fm_lbm *lbm, double force[2]);
 /* How much the velocity has changed since the last such call, as a share of itself; 1 at first. */
 FM_API fm_status fm_lbm_change(fm_lbm *lbm, double *change);
 
+/* ---- A flow from a scene, as `fragmill lbm` runs it, in the scene's own units ---- */
+
+typedef struct fm_flow fm_flow;
+
+typedef struct fm_flow_desc {
+    size_t size;       /* sizeof (fm_flow_desc) */
+    const char *scene; /* "tunnel", which is the default, another built-in one, or a file's path */
+    const char *json;  /* or else the scene's text */
+
+    /* Optional, in place of the scene's obstacles: floats from 0 for fluid to 1 for solid, over the
+     * whole domain. */
+    fm_span obstacle;
+    int obstacle_width, obstacle_height;
+
+    /* As the command's options. With 0, the scene decides. */
+    int width, height;
+    double reynolds, length, lattice_speed, smagorinsky;
+} fm_flow_desc;
+
+#define FM_FLOW(...) (&(const fm_flow_desc){ .size = sizeof(fm_flow_desc), __VA_ARGS__ })
+
+FM_API fm_status fm_flow_new(fm_device *device, fm_flow **flow, const fm_flow_desc *desc);
+FM_API void fm_flow_destroy(fm_flow **flow);
+
+/* Makes up to so many steps. It stops early to sample the force, or to see whether it has settled.
+ */
+FM_API fm_status fm_flow_step(fm_flow *flow, int64_t most);
+
+typedef struct fm_flow_info {
+    size_t size; /* set this to sizeof (fm_flow_info) before the call */
+    int width, height;
+    int64_t steps, last_step; /* the second is where the command would end */
+    int settled;              /* nonzero if it would end now */
+    double reynolds;
+    double dx, dt;  /* a cell and a step */
+    size_t samples; /* of the force. Number i is from step (i + 1) * sample_interval */
+    int64_t sample_interval;
+} fm_flow_info;
+
+FM_API fm_status fm_flow_get_info(const fm_flow *flow, fm_flow_info *info);
+
+typedef enum fm_flow_field {
+    FM_FLOW_VELOCITY, /* floats of shape (height, width, 2); the rest are (height, width) */
+    FM_FLOW_DENSITY,
+    FM_FLOW_PRESSURE,
+    FM_FLOW_SPEED,
+    FM_FLOW_VORTICITY,
+    FM_FLOW_SOLID
+} fm_flow_field;
+
+/* FM_E_RANGE means that the flow has become too fast to be trusted. */
+FM_API fm_status fm_flow_get_field(fm_flow *flow, fm_flow_field field, fm_span values);
+
+/* Means over the periods found, or else the latest values. */
+typedef struct fm_flow_forces {
+    size_t size; /* set this to sizeof (fm_flow_forces) before the call */
+    double drag, lift, drag_coefficient, lift_coefficient;
+    double strouhal; /* 0 if the force is steady, and NaN if it is too early to say */
+    int periods;
+} fm_flow_forces;
+
+/* `history` is empty, or gets the two coefficients of each sample, as doubles. */
+FM_API fm_status fm_flow_get_forces(fm_flow *flow, fm_flow_forces *forces, fm_span history);
+
+/* For fm_lbm_to_arrays and the other calls that read it. It belongs to the flow. */
+FM_API fm_lbm *fm_flow_lattice(const fm_flow *flow);
+
 #endif

@@ -29,6 +29,11 @@ typedef struct fm_pic_desc {
 
 #define FM_PIC(...) (&(const fm_pic_desc){ .size = sizeof(fm_pic_desc), __VA_ARGS__ })
 
+/* Fills in a description from a scene: "landau", "two-stream" or a file's path; or with NULL there,
+ * from its text. `steps` gets the scene's own, or 0. */
+FM_API fm_status fm_pic_load_scene(fm_pic_desc *desc, int64_t *steps, const char *scene,
+                                   const char *json);
+
 /* The particles start evenly spread, with no more noise than must be. */
 FM_API fm_status fm_pic_new(fm_device *device, fm_pic **pic, const fm_pic_desc *desc);
 

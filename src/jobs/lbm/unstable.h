@@ -43,6 +43,7 @@ typedef struct fm_scene_changes {
     /* It gives 8-bit RGBA, whose pixels are freed even after a failure. */
     fm_status (*load_picture)(void *user, const char *path, fm_image *image);
     void *user;
+    const char *json; /* if not NULL, the scene itself, whose name is then only for messages */
 } fm_scene_changes;
 
 typedef struct fm_scene {
@@ -109,14 +110,14 @@ fm_force_summary fm_summarise_forces(const fm_force_log *log, const fm_scene *sc
                                      const double last[2], bool settled);
 
 /* A scene under way, with what has been found so far. */
-typedef struct fm_flow {
+struct fm_flow {
     fm_scene scene;
     fm_lbm *lbm;
     fm_force_log forces;
     bool settled;
     double change;      /* at the last convergence test */
     int64_t painted_at; /* the last step at which the obstacle changed, or 0 */
-} fm_flow;
+};
 
 /* The scene's own steps, or else as many as it takes for the flow to grow. */
 int64_t fm_flow_last_step(const fm_scene *scene);
@@ -131,6 +132,8 @@ typedef struct fm_flow_fields {
     float *density, *pressure, *speed, *vorticity, *solid;
 } fm_flow_fields;
 fm_status fm_flow_read(const fm_flow *flow, fm_flow_fields *fields);
+/* In lattice units. */
+double fm_highest_speed(const fm_scene *scene, const fm_flow_fields *fields);
 fm_status fm_flow_draw(const fm_flow *flow, const fm_flow_fields *fields, bool vorticity,
                        fm_image *image);
 

@@ -112,8 +112,10 @@ static fm_status read_file(const char *path, const fm_plasma_changes *changes,
                            fm_plasma_scene *scene)
 {
     fm_json_place place = { 0 };
-    fm_status status = fm_json_load(path, &place.object);
-    if (status != FM_OK && !strchr(path, '.'))
+    fm_status status = changes->json
+                           ? fm_json_parse(changes->json, strlen(changes->json), &place.object)
+                           : fm_json_load(path, &place.object);
+    if (status != FM_OK && !changes->json && !strchr(path, '.'))
         fm_error_append(". The built-in scenes are landau and two-stream");
     if (status == FM_OK)
         status = read_scene(&place, scene);
@@ -158,4 +160,19 @@ fm_status fm_plasma_load(const char *name, const fm_plasma_changes *changes, fm_
     if (fm_pic_particles(&scene->desc) > FM_MOST_PARTICLES)
         return FM_FAIL(FM_E_ARGUMENT, "it has over %.0e particles", (double)FM_MOST_PARTICLES);
     return FM_OK;
+}
+
+fm_status fm_pic_load_scene(fm_pic_desc *desc, int64_t *steps, const char *name, const char *json)
+{
+    fm_plasma_scene scene;
+    if (!steps || !name == !json)
+        return FM_FAIL(FM_E_ARGUMENT,
+                       "a plasma needs a scene's name or its text, and a place for the steps");
+    FM_TRY(fm_plasma_load(name ? name : "",
+                          &(fm_plasma_changes){ .amplitude = nan(""), .json = json }, &scene));
+    FM_TRY(fm_plasma_judge(&scene.desc));
+    if (fm_pic_dimensions(&scene.desc) == 1)
+        scene.desc.cells[1] = 0, scene.desc.box[1] = 0;
+    *steps = scene.steps;
+    return fm_write_info(desc, &scene.desc);
 }

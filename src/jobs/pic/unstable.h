@@ -44,6 +44,7 @@ typedef struct fm_plasma_changes {
     double k, dt, amplitude;
     int64_t particles;
     int cells[2];
+    const char *json; /* if not NULL, the scene itself */
 } fm_plasma_changes;
 
 typedef struct fm_plasma_scene {

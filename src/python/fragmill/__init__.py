@@ -30,6 +30,8 @@ from ._elementwise import (
     signbit, sin, sinh, sqrt, square, subtract, tan, tanh, trunc, where)
 from ._indexing import nonzero, scatter_add
 from ._inspection import __array_namespace_info__
+from ._jobs import NBody, Plasma, WindTunnel, trial_factor
+from ._kernel import Kernel
 from ._library import DeviceError, DeviceWarning, KernelError
 from ._products import dot, matmul, outer, tensordot, vecdot
 from ._shapes import (broadcast_arrays, broadcast_to, concat, diff, expand_dims, flip, hstack,
@@ -42,6 +44,7 @@ from ._statistics import (all, allclose, any, argmax, argmin, array_equal, binco
                           cumprod, cumsum, cumulative_sum, histogram, max, mean, min, prod, std,
                           sum, var)
 
+__version__ = "0.1.0"
 __array_api_version__ = "2023.12"
 newaxis = None
 bool = bool_
@@ -55,3 +58,5 @@ ndarray, concatenate, absolute, power, mod = Array, concat, abs, pow, remainder
 arcsin, arccos, arctan, arctan2 = asin, acos, atan, atan2
 arcsinh, arccosh, arctanh = asinh, acosh, atanh
 invert, left_shift, right_shift = bitwise_invert, bitwise_left_shift, bitwise_right_shift
+
+from ._translate.kernel import kernel, thread  # noqa: E402, since it looks the others up

@@ -44,7 +44,7 @@ def exception_for(status: int) -> Exception:
     return EXCEPTIONS.get(status, DeviceError)(text_of(lib.fm_last_error(ffi.NULL)))
 
 
-def sized(name: str, **fields: Any) -> Any:
+def sized(name: str, /, **fields: Any) -> Any:
     """A struct that starts with its own size. What it points to, the caller must keep alive."""
     return ffi.new(f"{name} *", {"size": ffi.sizeof(name), **fields})
 

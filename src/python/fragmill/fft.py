@@ -100,15 +100,17 @@ irfftn = _over_axes("irfftn", None, irfft, ifft)
 irfft2 = _over_axes("irfft2", (-2, -1), irfft, ifft)
 
 
-def fftfreq(n: int, /, d: float = 1.0, *, device: Device | None = None) -> Array:
+def fftfreq(n: int, /, d: float = 1.0, *, dtype: Any = None,
+            device: Device | None = None) -> Array:
     """The frequencies of fft's results, for samples `d` apart."""
     k = arange(operator.index(n), device=device)
-    return where(k < (n + 1) // 2, k, k - n) * (1 / (n * float(d)))
+    return asarray(where(k < (n + 1) // 2, k, k - n) * (1 / (n * float(d))), dtype)
 
 
-def rfftfreq(n: int, /, d: float = 1.0, *, device: Device | None = None) -> Array:
+def rfftfreq(n: int, /, d: float = 1.0, *, dtype: Any = None,
+             device: Device | None = None) -> Array:
     """The frequencies of rfft's results."""
-    return arange(operator.index(n) // 2 + 1, device=device) * (1 / (n * float(d)))
+    return asarray(arange(operator.index(n) // 2 + 1, device=device) * (1 / (n * float(d))), dtype)
 
 
 def _shift(x: Operand, axes: Axes, way: int) -> Array:

@@ -44,6 +44,14 @@ fm_status fm_flow_read(const fm_flow *flow, fm_flow_fields *f)
     return FM_OK;
 }
 
+double fm_highest_speed(const fm_scene *scene, const fm_flow_fields *fields)
+{
+    float fastest = 0;
+    for (size_t i = 0; i < fields->cells; i++)
+        fastest = FM_MAX(fastest, fields->speed[i]);
+    return (double)fastest / fm_speed_unit(scene);
+}
+
 fm_status fm_flow_draw(const fm_flow *flow, const fm_flow_fields *fields, bool vorticity,
                        fm_image *image)
 {

@@ -294,7 +294,8 @@ fm_status fm_scene_load(const char *name, const fm_scene_changes *changes, fm_sc
     fm_status status =
         changes->obstacle ? changes->load_picture(changes->user, changes->obstacle, &image) : FM_OK;
     if (status == FM_OK) {
-        status = parse(name, &root.object);
+        status = changes->json ? fm_json_parse(changes->json, strlen(changes->json), &root.object)
+                               : parse(name, &root.object);
         if (status == FM_OK)
             status = build(&root, name, changes, &image, scene);
         if (status != FM_OK)

@@ -58,10 +58,14 @@ fm_status fm_flow_advance(fm_flow *flow, int64_t steps)
 
     fm_status status = fm_lbm_step(flow->lbm, steps);
     FM_TRY(status == FM_E_CANCELLED ? FM_OK : status);
+    if (flow->lbm->steps == before)
+        return status;
     if (flow->scene.outline.levels && flow->lbm->steps % forces->interval == 0) {
         double force[2];
         FM_TRY(fm_lbm_force(flow->lbm, force));
         FM_TRY(fm_force_log_add(forces, force));
     }
-    return flow->lbm->steps % test_interval == 0 ? test_convergence(flow) : FM_OK;
+    if (flow->lbm->steps % test_interval == 0)
+        FM_TRY(test_convergence(flow));
+    return status;
 }
