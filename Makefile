@@ -3,6 +3,7 @@
 # make lint         every linter               make sanitize   the tests under ASan and UBSan
 # make fuzz         the file readers under libFuzzer
 # make test-ports   32-bit x86 and Windows     make hardware   rewrite docs/hardware.md's table
+# make deps python  the Python package, in build/python
 # make deps course  what docs/course needs
 # make install and make dist-windows: see docs/installing.md
 
@@ -13,6 +14,8 @@ PYTEST_FLAGS ?= -n auto
 FUZZ_SECONDS ?= 10
 ANALYZER_NODES ?= 225000
 TEST_MARKS := not full_size and not ports
+# Empty for a build that Python cannot load.
+TESTED_PACKAGE := python
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
@@ -121,7 +124,7 @@ $(BUILD)/tests/device/test_pacing: TEST_LIBS := -Wl,--wrap=fm_os_seconds
 $(BUILD)/tests/device/test_fences: TEST_LIBS := -rdynamic
 $(BUILD)/tests/compat/test_guest_glx: TEST_LIBS := -lX11
 
-demo: $(PROGRAM)
+demo: $(PROGRAM) python
 	echo "$(PROGRAM) matmul examples/recipes.csv examples/prices.csv -o -"
 	$(PROGRAM) matmul examples/recipes.csv examples/prices.csv -o -
 
@@ -130,19 +133,20 @@ course: $(PROGRAM)
 
 test-programs: $(PROGRAM) $(FAULTY_PROGRAM) $(SMALL_PROGRAMS) $(TESTS)
 
-test: test-programs
-	CC=$(CC) FRAGMILL_BUILD=$(BUILD) $(PYTHON) -m pytest -m '$(TEST_MARKS)' $(PYTEST_FLAGS)
+test: test-programs $(TESTED_PACKAGE)
+	CC=$(CC) FRAGMILL_BUILD=$(BUILD) $(PYTHON) -m pytest -m '$(TEST_MARKS)' $(PYTEST_FLAGS) \
+		$(if $(TESTED_PACKAGE),,--ignore=tests/python)
 
-validate: test-programs
+validate: test-programs python
 	FRAGMILL_BUILD=$(BUILD) $(PYTHON) -m pytest -m full_size $(PYTEST_FLAGS)
 
 sanitize: | $(AFTER_DEPS)
 	$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O0 -g -fsanitize=$(SANITIZERS)' \
-		TEST_MARKS='$(TEST_MARKS) and not installs'
+		TEST_MARKS='$(TEST_MARKS) and not installs' TESTED_PACKAGE=
 
 # Debian's i386 stops short of SSE, and so does its compiler.
-test-ports: $(PROGRAM) dist-windows
-	$(MAKE) test BUILD=$(BUILD)/i386 CC=i686-linux-gnu-gcc TEST_MARKS='$(TEST_MARKS) and not installs'
+test-ports: $(PROGRAM) python dist-windows
+	$(MAKE) test BUILD=$(BUILD)/i386 CC=i686-linux-gnu-gcc TEST_MARKS='$(TEST_MARKS) and not installs' TESTED_PACKAGE=
 	FRAGMILL_BUILD=$(BUILD) $(PYTHON) -m pytest -m ports $(PYTEST_FLAGS)
 
 hardware: $(PROGRAM)

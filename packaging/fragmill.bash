@@ -11,7 +11,8 @@ _fragmill() {
         case ${COMP_WORDS[COMP_CWORD - 1]} in
         --profile) choices="gl3 gl2 sm2 rgba8" ;;
         --device) choices="hardware software" ;;
-        reduce) choices="sum min max argmin argmax" ;;
+        reduce) choices="sum min max mean argmin argmax" ;;
+        --units) choices="si au-day-sun au-year-sun" ;;
         lbm) choices="cavity channel cylinder tunnel" ;;
         nbody) choices="plummer galaxies" ;;
         pic) choices="landau two-stream" ;;

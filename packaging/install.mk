@@ -48,5 +48,5 @@ uninstall:
 dist:
 	mkdir -p $(BUILD)
 	tar -czf $(TARBALL) --sort=name --owner=0 --group=0 --exclude=__pycache__ \
-		--transform 's,^,fragmill-$(VERSION)/,' Makefile README.md CHANGELOG.md LICENSE setup.cfg .ci .clang-format \
-		.clang-tidy .gitignore compat docs examples glsl packaging src tests tools
+		--transform 's,^,fragmill-$(VERSION)/,' Makefile README.md CHANGELOG.md LICENSE MANIFEST.in pyproject.toml \
+		setup.cfg setup.py .ci .clang-format .clang-tidy .gitignore compat docs examples glsl packaging src tests tools

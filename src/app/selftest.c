@@ -133,6 +133,5 @@ static fm_status run_selftest(cli *run)
 }
 
 const cli_command cli_selftest[] = { { "selftest", "check every job against known answers", help,
-                                       run_selftest,
-                                       .parts = { &fm_fft_job, &fm_scatter_job, &fm_live_job } },
+                                       run_selftest, .parts = { &fm_fft_job, &fm_live_job } },
                                      { 0 } };

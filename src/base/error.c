@@ -34,6 +34,11 @@ static const struct {
     ROW(FM_E_TYPE, "the operation does not take elements of that type"),
 };
 
+const char *fm_version(void)
+{
+    return FM_VERSION;
+}
+
 const char *fm_status_name(fm_status status)
 {
     return (size_t)status < FM_COUNT(statuses) ? statuses[status].name : "FM_E_UNKNOWN";

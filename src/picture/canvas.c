@@ -35,8 +35,14 @@ int fm_canvas_text(const fm_image *image, int x, int y, double anchor, const cha
         float x, y, z;
         uint8_t colour[4];
     } corners[1024][4];
-    int width = SCALE * stb_easy_font_width((char *)text);
-    int strokes = stb_easy_font_print(0, 0, (char *)text, NULL, corners, sizeof corners);
+    char plain[256];
+    size_t length = 0;
+    for (const uint8_t *at = (const uint8_t *)text; *at && length + 1 < sizeof plain; at++)
+        if (*at >> 6 != 2) /* UTF-8's later bytes */
+            plain[length++] = (char)(*at >= ' ' && *at <= '~' ? *at : '?');
+    plain[length] = '\0';
+    int width = SCALE * stb_easy_font_width(plain);
+    int strokes = stb_easy_font_print(0, 0, plain, NULL, corners, sizeof corners);
     x -= (int)(anchor * width);
     for (int i = 0; i < strokes; i++)
         fm_canvas_fill(image, x + SCALE * (int)corners[i][0].x, y + SCALE * (int)corners[i][0].y,

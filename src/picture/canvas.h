@@ -30,7 +30,8 @@ static inline uint8_t *fm_canvas_pixel(const fm_image *image, int x, int y)
 void fm_canvas_fill(const fm_image *image, int left, int top, int right, int bottom,
                     const uint8_t rgb[3]);
 
-/* `anchor` is how much of the ASCII text lies to the left of x: 0, 0.5 or 1. Returns its width. */
+/* `anchor` is how much of the text lies to the left of x: 0, 0.5 or 1. Returns its width. What is
+ * not ASCII becomes a question mark. */
 int fm_canvas_text(const fm_image *image, int x, int y, double anchor, const char *text);
 
 void fm_canvas_axes(const fm_image *image, fm_rect frame, const fm_axis axes[2]);

@@ -7,8 +7,10 @@ enum {
     CURVES_HEIGHT = 440
 };
 
-/* Three that colour-blind readers can tell apart, after Okabe and Ito. */
-static const uint8_t colours[3][3] = { { 0, 114, 178 }, { 213, 94, 0 }, { 30, 30, 30 } };
+/* Those that colour-blind readers can tell apart, after Okabe and Ito. */
+static const uint8_t colours[][3] = { { 0, 114, 178 }, { 213, 94, 0 },    { 30, 30, 30 },
+                                      { 0, 158, 115 }, { 204, 121, 167 }, { 230, 159, 0 },
+                                      { 86, 180, 233 } };
 
 static int curve_count(const fm_chart *chart)
 {
@@ -38,9 +40,8 @@ static void fit_axis(fm_chart *chart, int axis)
 }
 
 /* False if it is outside the frame. */
-static bool find_pixel(const fm_chart *chart, fm_rect frame, int curve, size_t index, double at[2])
+static bool to_pixel(const fm_chart *chart, fm_rect frame, double at[2])
 {
-    chart->find_point(chart->user, curve, index, at);
     for (int i = 0; i < 2; i++) {
         at[i] = (at[i] - chart->axes[i].low) / (chart->axes[i].high - chart->axes[i].low);
         if (!(at[i] >= 0 && at[i] <= 1))
@@ -49,6 +50,12 @@ static bool find_pixel(const fm_chart *chart, fm_rect frame, int curve, size_t i
     at[0] = frame.x + at[0] * frame.width;
     at[1] = frame.y + (1 - at[1]) * frame.height;
     return true;
+}
+
+static bool find_pixel(const fm_chart *chart, fm_rect frame, int curve, size_t index, double at[2])
+{
+    chart->find_point(chart->user, curve, index, at);
+    return to_pixel(chart, frame, at);
 }
 
 static void draw_dot(const fm_image *image, const double at[2], double radius, double opacity,
@@ -64,37 +71,87 @@ static void draw_dot(const fm_image *image, const double at[2], double radius, d
     }
 }
 
+/* From `pen`, which it moves, or if that is at -1 only a dot. */
+static void draw_line(const fm_image *image, double pen[2], const double to[2], double radius,
+                      double opacity, const uint8_t rgb[3])
+{
+    int dots = pen[0] < 0 ? 1 : (int)(2 * hypot(to[0] - pen[0], to[1] - pen[1]));
+    for (int dot = 0; dot < dots; dot++) {
+        double back = (double)dot / dots;
+        draw_dot(image,
+                 (double[]){ to[0] + back * (pen[0] - to[0]), to[1] + back * (pen[1] - to[1]) },
+                 radius, opacity, rgb);
+    }
+    if (dots > 0)
+        pen[0] = to[0], pen[1] = to[1];
+}
+
 static void draw_curve(const fm_image *image, const fm_chart *chart, fm_rect frame, int curve)
 {
-    double last[2] = { -1, -1 }, at[2];
+    double pen[2] = { -1, -1 }, at[2];
     for (size_t i = 0; i < chart->count; i++) {
-        if (!find_pixel(chart, frame, curve, i, at)) {
-            last[0] = -1;
-            continue;
-        }
-        int dots = last[0] < 0 ? 1 : (int)(2 * hypot(at[0] - last[0], at[1] - last[1]));
-        for (int dot = 0; dot < dots; dot++) {
-            double back = (double)dot / dots;
-            draw_dot(
-                image,
-                (double[]){ at[0] + back * (last[0] - at[0]), at[1] + back * (last[1] - at[1]) },
-                1.1, 1, colours[curve]);
-        }
-        if (dots > 0)
-            last[0] = at[0], last[1] = at[1];
+        if (find_pixel(chart, frame, curve, i, at))
+            draw_line(image, pen, at, 1.1, 1, colours[curve]);
+        else
+            pen[0] = -1;
     }
+}
+
+static const uint8_t *colour_of_dot(const fm_chart *chart, size_t index)
+{
+    static const uint8_t night[3] = { 10, 40, 100 };
+    return chart->colour_count ? colours[index % FM_MIN(chart->colour_count, FM_COUNT(colours))]
+                               : night;
+}
+
+static void draw_trail(const fm_image *image, const fm_chart *chart, fm_rect frame, size_t index)
+{
+    double pen[2] = { -1, -1 }, at[2];
+    for (size_t along = 0; along < chart->trail_length; along++) {
+        if (!chart->find_trail(chart->user, index, along, at))
+            pen[0] = -1;
+        if (to_pixel(chart, frame, at))
+            draw_line(image, pen, at, pen[0] < 0 ? 1.1 : 0.7, pen[0] < 0 ? 0.7 : 0.35,
+                      colour_of_dot(chart, index));
+        else
+            pen[0] = -1;
+    }
+}
+
+/* Toward the middle, and below any earlier label that is in its way. */
+static void draw_label(const fm_image *image, const fm_chart *chart, fm_rect frame, size_t index,
+                       const double at[2])
+{
+    enum {
+        LINE = 22,
+        REACH = 110,
+        GAP = 11
+    };
+    int lines = 0;
+    double other[2];
+    for (size_t i = 0; i < index; i++)
+        lines += *chart->labels[i] && find_pixel(chart, frame, 0, i, other) &&
+                 fabs(other[0] - at[0]) < REACH && fabs(other[1] - at[1]) < LINE;
+    bool is_left = at[0] > frame.x + 0.8 * frame.width;
+    fm_canvas_text(image, (int)at[0] + (is_left ? -GAP : GAP), (int)at[1] - LINE / 3 + LINE * lines,
+                   is_left, chart->labels[index]);
 }
 
 /* The more dots, the smaller and fainter, so that a crowd still shows where it is densest. */
 static void draw_dots(const fm_image *image, const fm_chart *chart, fm_rect frame)
 {
-    static const uint8_t night[3] = { 10, 40, 100 };
     double count = (double)chart->count, at[2];
     double radius = fmax(0.8, 7 * pow(count, -0.2)),
            opacity = fmin(1, fmax(0.03, 70 / sqrt(count)));
-    for (size_t i = 0; i < chart->count; i++)
-        if (find_pixel(chart, frame, 0, i, at))
-            draw_dot(image, at, radius, opacity, night);
+    for (size_t i = 0; i < chart->count && chart->trail_length; i++)
+        draw_trail(image, chart, frame, i);
+    for (size_t i = 0; i < chart->count; i++) {
+        if (!find_pixel(chart, frame, 0, i, at))
+            continue;
+        draw_dot(image, at, radius, opacity, colour_of_dot(chart, i));
+        if (chart->labels)
+            draw_label(image, chart, frame, i, at);
+    }
 }
 
 fm_status fm_chart_draw(fm_chart chart, fm_image *image)

@@ -12,6 +12,13 @@ typedef struct fm_chart {
     size_t count; /* of points in each curve */
     void (*find_point)(const void *user, int curve, size_t index, double point[2]);
     const void *user;
+
+    /* Optional, and for dots alone. */
+    size_t colour_count;       /* they take the colours in turn */
+    const char *const *labels; /* one for each */
+    size_t trail_length;
+    /* False if no line may join this point of the trail to the one before. */
+    bool (*find_trail)(const void *user, size_t index, size_t along, double point[2]);
 } fm_chart;
 
 /* A point that is not finite is left out. */

@@ -44,10 +44,11 @@ static void read_as_checkpoint(FILE *file)
     fm_run_record record = { 0 };
     fm_energy_log log = { 0 };
     fm_body bodies[3] = { 0 };
-    fm_nbody_pace pace;
+    static fm_trail_mark marks[FM_MOST_MARKS * FM_COUNT(bodies)];
+    nbody_progress progress = { .trails.marks = marks };
     if (nbody_read_checkpoint(
             file, FM_NBODY(.bodies = FM_SPAN(bodies), .dt = 0.01, .g = 1, .softening = 0.1),
-            "plummer", &record, &log, &pace) == FM_OK)
+            "plummer", &record, &log, &progress) == FM_OK)
         require((int64_t)log.count * log.interval >= record.steps);
     free(log.rows);
     fclose(file);

@@ -78,6 +78,7 @@ def test_ints_of_32_bits(fragmill):
     a = [-1, -7, 12568701, -2**31]
     for call, expected in [("a() % 3", [-1, -1, 0, -2]), ("a() / -1", [1, 7, -12568701, -2**31]),
                            ("a() * 65536 * 65536 + 0x80000000 - 1", [2**31 - 1] * 4),
+                           ("int(float(a() | 771751936))", [-1, -7, 784320640, -1375731712]),
                            ("a() | 771751936", [-1, -7, 784320637, -1375731712])]:
         assert fragmill.kernel(text % call, *whole, "--type", "z=int32", a=a).tolist() == expected
     for call, words in [("a() | 771751936", "784320637, which float32 would round"),

@@ -138,8 +138,10 @@ def test_fft(device, data):
     axis, n = data.draw(st.integers(-a.ndim, a.ndim - 1)), data.draw(st.none() | st.integers(2, 40))
     spectrum = fm.fft.fft(fm.asarray(a), n, axis)
     check(spectrum, np.fft.fft(a, n, axis), 2e-4)
-    check(fm.fft.irfft(spectrum, n or 5, axis), np.fft.irfft(np.asarray(spectrum), n or 5, axis), 1e-4)
-    check(fm.fft.ifftn(spectrum, norm="ortho"), np.fft.ifftn(np.asarray(spectrum), norm="ortho"), 2e-4)
+    check(fm.fft.irfft(spectrum, n or 5, axis),
+          np.fft.irfft(np.asarray(spectrum), n or 5, axis), 1e-4)
+    check(fm.fft.ifftn(spectrum, norm="ortho"),
+          np.fft.ifftn(np.asarray(spectrum), norm="ortho"), 2e-4)
     check(fm.fft.rfftn(fm.asarray(a)), np.fft.rfftn(a), 4e-4)
 
 

@@ -265,8 +265,8 @@ def returns_nothing(x):  # here
 
 
 @pytest.mark.parametrize("function", [
-    writes, prints, makes_a_list, recurs, slices, indexes_by_a_float, has_a_string, misspells, mixes,
-    uses_a_whole_array, calls_a_method, calls_numpy, returns_nothing])
+    writes, prints, makes_a_list, recurs, slices, indexes_by_a_float, has_a_string, misspells,
+    mixes, uses_a_whole_array, calls_a_method, calls_numpy, returns_nothing])
 def test_anything_else_is_an_error_at_its_line(gl3, function):
     error = pytest.raises(fm.KernelError, fm.kernel(function), [1.0, 2]).value
     assert (error.filename, error.lineno) == (__file__, marked_line(function))

@@ -1,11 +1,11 @@
-/* reduce, scan and sort; blur.c has the fourth command. */
+/* The commands on whole arrays: their help, and those that take an array as one flat list. */
 #include <fragmill/primitives.h>
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "app/array/blur.h"
-#include "app/arrays.h"
+#include "app/array/request.h"
+#include "app/array/tensors.h"
 
 #define OPTIONS_HELP                                                                              \
     "  --type TYPE             float32, int32 or uint32. Otherwise float32, or int32 where that " \
@@ -14,9 +14,11 @@
 #define EXAMPLE "\nExample:\n  printf '3,1,2\\n' > a.csv && fragmill "
 
 static const char reduce_help[] =
-    "usage: fragmill reduce sum|min|max|argmin|argmax A\n\n"
+    "usage: fragmill reduce sum|min|max|mean|argmin|argmax A [--axis N -o B]\n\n"
     "Prints the value, or the first index from 0 in C order. Files are .npy, .csv, .tsv or "
-    ".txt.\n\n" OPTIONS_HELP EXAMPLE "reduce sum a.csv\n";
+    ".txt.\n\n"
+    "  --axis N                along that axis alone: 0 for each column of a table, 1 for each "
+    "row\n" OUTPUT_HELP OPTIONS_HELP EXAMPLE "reduce sum a.csv\n";
 static const char scan_help[] =
     "usage: fragmill scan A -o B\n\n"
     "Writes the running totals of A's elements, taken in C order.\n\n" OUTPUT_HELP OPTIONS_HELP
@@ -25,6 +27,20 @@ static const char sort_help[] =
     "usage: fragmill sort A -o B\n\n"
     "Writes A's elements in ascending order, with NaN last.\n\n" OUTPUT_HELP OPTIONS_HELP EXAMPLE
     "sort a.csv -o -\n";
+static const char histogram_help[] =
+    "usage: fragmill histogram A --bins N -o B\n\n"
+    "Writes how many of A's elements lie in each of N equal bins. The last bin includes its right "
+    "edge.\n\n"
+    "  --bins N                how many\n"
+    "  --range LO,HI           what they cover; otherwise from the least element to the greatest\n"
+    "  --weights W             an array of A's shape, to add up in place of counting\n" OUTPUT_HELP
+        OPTIONS_HELP EXAMPLE "histogram a.csv --bins 2 -o -\n";
+static const char fft_help[] =
+    "usage: fragmill fft A -o B.npy\n\n"
+    "Writes the discrete Fourier transform over all of A's axes, which may have any lengths, as "
+    "complex64.\n\n"
+    "  --inverse               transform back, dividing by the number of elements\n"
+    "  -o, --output FILE       the result\n" OPTIONS_HELP EXAMPLE "fft a.csv -o spectrum.npy\n";
 
 static const char blur_help[] =
     "usage: fragmill blur IN.png --sigma S -o OUT.png\n\n"
@@ -35,64 +51,9 @@ static const char blur_help[] =
     "  fragmill lbm cavity --size 32x32 -o box && fragmill blur box/speed.png --sigma 2 -o "
     "soft.png\n";
 
-typedef struct request {
-    const char *output;
-    cli_text text;
-    fm_working_type working;
-    bool adds;         /* so its results may be larger than its elements */
-    bool has_integers; /* which stay exact */
-} request;
-
-static fm_status parse(cli *run, bool has_output, request *r)
-{
-    const char *type = NULL;
-    FM_TRY(cli_parse_with_text(
-        run,
-        (cli_option[]){ { "type", .value = &type },
-                        { has_output ? "output" : NULL, 'o', .value = &r->output },
-                        { 0 } },
-        &r->text));
-    if (run->argument_count != (has_output ? 1 : 2) || (has_output && !r->output))
-        return FM_FAIL(FM_E_ARGUMENT, "%.*s", (int)strcspn(run->command->help, "\n"),
-                       run->command->help);
-    r->working = (fm_working_type){ .option = "--type ", .was_asked_for = type != NULL };
-    FM_TRY(cli_choose_type(type, &r->working.type));
-    return has_output ? cli_check_output(run, r->output, 1) : FM_OK;
-}
-
-/* Integers must come out exact, so they become int32 where floats might round. */
-static fm_status keep_integers_exact(const cli *run, const char *path, request *r,
-                                     fm_host_array *host)
-{
-    r->has_integers = host->only_integers && !r->working.was_asked_for;
-    if (!r->has_integers)
-        return FM_OK;
-    double largest = 0, sums[2] = { 0 }; /* of the negative elements, and of the others */
-    for (size_t i = 0; i < host->count; i++) {
-        double element = fm_load_element(host, i);
-        largest = FM_MAX(largest, fabs(element));
-        sums[element >= 0] += fabs(element);
-    }
-    double reach = r->adds ? fmax(sums[0], sums[1]) : largest;
-    if (reach <= cli_exact_integers(run) || (!r->adds && run->info.mantissa_bits >= 24))
-        return FM_OK;
-    if (run->info.profile != FM_PROFILE_GL3 || largest > INT32_MAX)
-        return FM_FAIL(FM_E_RANGE,
-                       "%s holds only integers, and the result may pass %.0f, where floats start "
-                       "to round them. %s. Give --type float32 to accept rounding",
-                       path, cli_exact_integers(run),
-                       largest > INT32_MAX ? "They are too large for int32"
-                                           : "Exact integers need profile gl3");
-    for (size_t i = 0; i < host->count; i++) {
-        int32_t element = (int32_t)fm_load_element(host, i);
-        memcpy((int32_t *)host->values + i, &element, sizeof element);
-    }
-    host->type = FM_INT32;
-    return FM_OK;
-}
-
 /* `copies` is the device memory that the job takes, in multiples of the array. */
-static fm_status load_flat(cli *run, const char *path, request *r, double copies, fm_array **array)
+static fm_status load_flat(cli *run, const char *path, array_request *r, double copies,
+                           fm_array **array)
 {
     fm_host_array host = { 0 };
     fm_status status = cli_load(run, path, &r->text, 0, r->working, &host);
@@ -101,7 +62,7 @@ static fm_status load_flat(cli *run, const char *path, request *r, double copies
     if (status == FM_OK)
         status = cli_open(run, false);
     if (status == FM_OK)
-        status = keep_integers_exact(run, path, r, &host);
+        status = array_keep_integers_exact(run, path, r, &host);
     if (status == FM_OK)
         status = fm_check_room(run->device, copies * fm_array_bytes(run->device, 1, host.shape));
     if (status == FM_OK)
@@ -112,7 +73,7 @@ static fm_status load_flat(cli *run, const char *path, request *r, double copies
 }
 
 /* JSON has no NaN or infinity, so those go as text. */
-static void report(cli *run, const request *r, fm_type type, fm_reduced result,
+static void report(cli *run, const array_request *r, fm_type type, fm_reduced result,
                    fm_reduction reduction, bool wants_index)
 {
     fm_number_text number = fm_format_real((float)result.value);
@@ -124,7 +85,7 @@ static void report(cli *run, const request *r, fm_type type, fm_reduced result,
                         type != FM_FLOAT32       ? json_integer(result.integer)
                         : isfinite(result.value) ? json_real(result.value)
                                                  : json_string(number.text));
-    if (reduction != FM_REDUCE_SUM)
+    if (reduction == FM_REDUCE_MIN || reduction == FM_REDUCE_MAX)
         json_object_set_new(run->report, "index", json_integer((json_int_t)result.index));
     if (wants_index)
         cli_print(run, "%zu\n", result.index);
@@ -134,19 +95,36 @@ static void report(cli *run, const request *r, fm_type type, fm_reduced result,
 
 static fm_status run_reduce(cli *run)
 {
-    static const char *const names[] = { "sum", "min", "max", "argmin", "argmax", NULL };
-    request r = { 0 };
+    static const char *const names[] = { "sum", "min", "max", "mean", "argmin", "argmax", NULL };
+    static const fm_reduction reductions[] = { FM_REDUCE_SUM,  FM_REDUCE_MIN,    FM_REDUCE_MAX,
+                                               FM_REDUCE_MEAN, FM_REDUCE_ARGMIN, FM_REDUCE_ARGMAX };
+    array_request r = { 0 };
+    const char *axis = NULL;
     fm_array *array = NULL;
-    fm_reduced result;
+    fm_reduced result = { 0 };
     int kind;
-    FM_TRY(parse(run, false, &r));
+    FM_TRY(array_parse(run, (cli_option[]){ { "axis", .value = &axis }, { 0 } }, 2, &r));
     FM_TRY(cli_choose("reduce", run->arguments[0], names, &kind));
-    r.adds = kind == FM_REDUCE_SUM;
+    if (!axis != !r.output)
+        return FM_FAIL(FM_E_ARGUMENT,
+                       "--axis and -o go together; without them the one value is printed");
+    fm_reduction reduction = reductions[kind];
+    r.adds = reduction == FM_REDUCE_SUM;
+    if (axis)
+        return cli_reduce_along(run, &r, reduction, axis);
+    if (reduction == FM_REDUCE_MEAN) {
+        FM_TRY(cli_find_mean(run, &r, &result.value));
+        r.has_integers = false;
+        report(run, &r, FM_FLOAT32, result, reduction, false);
+        return FM_OK;
+    }
+    bool wants_index = reduction > FM_REDUCE_MAX;
+    if (wants_index)
+        reduction = reduction == FM_REDUCE_ARGMIN ? FM_REDUCE_MIN : FM_REDUCE_MAX;
     FM_TRY(load_flat(run, run->arguments[1], &r, 1.3, &array));
-    fm_reduction reduction = (fm_reduction)(kind > FM_REDUCE_MAX ? kind - 2 : kind);
     fm_status status = fm_reduce(array, reduction, &result);
     if (status == FM_OK)
-        report(run, &r, fm_array_type(array), result, reduction, kind > FM_REDUCE_MAX);
+        report(run, &r, fm_array_type(array), result, reduction, wants_index);
     fm_array_destroy(&array);
     return status;
 }
@@ -154,9 +132,9 @@ static fm_status run_reduce(cli *run)
 static fm_status transform(cli *run, fm_status (*primitive)(const fm_array *, fm_array *),
                            double copies)
 {
-    request r = { .adds = primitive == fm_scan };
+    array_request r = { .adds = primitive == fm_scan };
     fm_array *array = NULL, *result = NULL;
-    FM_TRY(parse(run, true, &r));
+    FM_TRY(array_parse(run, (cli_option[]){ { 0 } }, 1, &r));
     fm_status status = load_flat(run, run->arguments[0], &r, copies, &array);
     if (status == FM_OK)
         status = cli_upload(
@@ -184,10 +162,13 @@ static fm_status run_sort(cli *run)
 }
 
 const cli_command cli_array[] = {
-    { "reduce", "an array's sum, least or greatest element", reduce_help, run_reduce,
+    { "reduce", "an array's sum, mean, least or greatest element", reduce_help, run_reduce,
       &fm_reduce_job, .bench = fm_bench_reduce },
     { "scan", "prefix sums", scan_help, run_scan, &fm_scan_job, .bench = fm_bench_scan },
     { "sort", "sort an array", sort_help, run_sort, &fm_sort_job, .bench = fm_bench_sort },
+    { "histogram", "count an array's elements in bins", histogram_help, cli_run_histogram,
+      .parts = { &fm_scatter_job } },
+    { "fft", "the Fourier transform of an array", fft_help, cli_run_fft },
     { "blur", "a Gaussian blur of a PNG image", blur_help, cli_run_blur, &fm_blur_job,
       .bench = fm_bench_blur },
     { 0 }

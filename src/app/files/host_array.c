@@ -8,10 +8,10 @@
 double fm_load_element(const fm_host_array *array, size_t index)
 {
     const void *values = array->values;
-    return array->extended             ? ((const double *)values)[index]
-           : array->type == FM_FLOAT32 ? (double)((const float *)values)[index]
-           : array->type == FM_INT32   ? (double)((const int32_t *)values)[index]
-                                       : (double)((const uint32_t *)values)[index];
+    return array->extended            ? ((const double *)values)[index]
+           : array->type == FM_UINT32 ? (double)((const uint32_t *)values)[index]
+           : array->type == FM_INT32  ? (double)((const int32_t *)values)[index]
+                                      : (double)((const float *)values)[index];
 }
 
 bool fm_store_element(fm_host_array *array, size_t index, long double number)
@@ -19,7 +19,7 @@ bool fm_store_element(fm_host_array *array, size_t index, long double number)
     fm_type type = array->type;
     if (array->extended)
         ((double *)array->values)[index] = (double)number;
-    else if (type == FM_FLOAT32)
+    else if (type == FM_FLOAT32 || type == FM_COMPLEX64)
         ((float *)array->values)[index] = (float)number;
     else if (number != floorl(number) || number < (type == FM_INT32 ? INT32_MIN : 0) ||
              number > (type == FM_INT32 ? INT32_MAX : UINT32_MAX))

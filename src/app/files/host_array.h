@@ -24,9 +24,10 @@ typedef struct fm_host_array {
 
 static inline size_t fm_element_bytes(const fm_host_array *array)
 {
-    return array->extended ? sizeof(double) : sizeof(float);
+    return array->extended || array->type == FM_COMPLEX64 ? sizeof(double) : sizeof(float);
 }
 
+/* Of complex numbers, this and the next count the parts. */
 double fm_load_element(const fm_host_array *array, size_t index);
 
 /* False if an integer type cannot hold the number, or if it overflows a real one. */
@@ -44,7 +45,8 @@ typedef struct fm_working_type {
     fm_type type;
     const char *option; /* that a type's name would complete: "--type a=". NULL if there is none */
     bool extended;
-    bool was_asked_for; /* and so may round an integer */
+    bool was_asked_for;  /* and so may round an integer */
+    bool may_be_complex; /* if its file is */
 } fm_working_type;
 
 /* Ends a message about a number that the working type must refuse. */

@@ -8,7 +8,9 @@
 #include "compat/process.h"
 
 static const char magic[] = "\x93NUMPY";
-static const char kinds[] = { [FM_FLOAT32] = 'f', [FM_INT32] = 'i', [FM_UINT32] = 'u' };
+static const char kinds[] = {
+    [FM_FLOAT32] = 'f', [FM_INT32] = 'i', [FM_UINT32] = 'u', [FM_COMPLEX64] = 'c'
+};
 enum {
     MAGIC_BYTES = sizeof magic - 1,
     LONGEST_HEADER = 65535
@@ -134,19 +136,21 @@ static fm_status read_converted(FILE *file, const fm_npy_header *header, fm_work
                                 fm_host_array *array)
 {
     enum {
-        CHUNK_ITEMS = 4096
+        CHUNK_ITEMS = 2048
     };
-    unsigned char chunk[CHUNK_ITEMS * sizeof(item)];
+    unsigned char chunk[sizeof(item) * 2 * CHUNK_ITEMS];
     size_t index[FM_MAX_FILE_AXES] = { 0 };
     for (size_t done = 0; done < array->count; done += CHUNK_ITEMS) {
-        size_t items = FM_MIN(CHUNK_ITEMS, array->count - done);
-        FM_TRY(read_bytes(file, chunk, items * header->item_bytes));
+        size_t items = FM_MIN(CHUNK_ITEMS, array->count - done), parts = header->parts;
+        FM_TRY(read_bytes(file, chunk, items * parts * header->item_bytes));
         for (size_t i = 0; i < items; i++, advance(header, index)) {
             size_t place = 0;
             for (int axis = 0; axis < header->ndim; axis++)
                 place = place * header->shape[axis] + index[axis];
-            if (convert(chunk + i * header->item_bytes, header, working, array, place))
-                return name_element(header, index);
+            for (size_t part = 0; part < parts; part++)
+                if (convert(chunk + (i * parts + part) * header->item_bytes, header, working, array,
+                            place * parts + part))
+                    return name_element(header, index);
         }
     }
     return FM_OK;
@@ -157,11 +161,17 @@ fm_status fm_npy_read(FILE *file, fm_working_type working, fm_host_array *array)
     fm_npy_header header;
     *array = (fm_host_array){ .type = working.type, .extended = working.extended };
     FM_TRY(read_header(file, &header));
+    if (header.parts == 2 && !working.may_be_complex)
+        return FM_FAIL(
+            FM_E_ARGUMENT,
+            "it holds complex numbers, which only fft takes; save it as reals, integers or bools");
+    array->type = header.parts == 2 ? FM_COMPLEX64 : working.type;
     array->only_integers = header.kind != 'f';
     array->ndim = header.ndim;
     memcpy(array->shape, header.shape, sizeof array->shape);
 
-    double promised = (double)header.item_bytes, present = (double)fm_bytes_left(file);
+    double promised = (double)(header.parts * header.item_bytes),
+           present = (double)fm_bytes_left(file);
     for (int axis = 0; axis < header.ndim; axis++)
         promised *= (double)header.shape[axis];
     if (present >= 0 && present != promised)
@@ -170,7 +180,7 @@ fm_status fm_npy_read(FILE *file, fm_working_type working, fm_host_array *array)
                        promised, present);
     FM_TRY(fm_host_array_allocate(array));
 
-    bool as_it_is = header.kind == kinds[working.type] &&
+    bool as_it_is = header.kind == kinds[array->type] &&
                     header.item_bytes == fm_element_bytes(array) &&
                     header.big_endian == fm_host_is_big_endian() && !header.fortran_order;
     return as_it_is ? read_bytes(file, array->values, array->count * header.item_bytes)

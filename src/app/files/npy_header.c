@@ -61,10 +61,14 @@ static fm_status parse_type(parser *p)
     p->header->big_endian = type[0] == '>' || (type[0] != '<' && fm_host_is_big_endian());
     p->header->kind = *code;
     p->header->item_bytes = strtoul(code + 1, &end, 10);
-    if (*end == '\0' && is_real_type(*code, p->header->item_bytes))
+    p->header->parts = *code == 'c' && p->header->item_bytes % 8 == 0 ? 2 : 1;
+    if (p->header->parts == 2) {
+        p->header->kind = 'f';
+        p->header->item_bytes /= 2;
+    }
+    if (*end == '\0' && is_real_type(p->header->kind, p->header->item_bytes))
         return FM_OK;
-    const char *what = *code == 'c'          ? "complex numbers"
-                       : *code == 'O'        ? "Python objects"
+    const char *what = *code == 'O'          ? "Python objects"
                        : strchr("SU", *code) ? "strings"
                                              : "elements";
     return FM_FAIL(FM_E_ARGUMENT, "it holds %s of type '%s'; save it as reals, integers or bools",

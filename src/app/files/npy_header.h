@@ -5,8 +5,8 @@
 #include "app/files/host_array.h"
 
 typedef struct fm_npy_header {
-    char kind; /* f, i, u or b */
-    size_t item_bytes;
+    char kind;                /* f, i, u or b */
+    size_t item_bytes, parts; /* a complex number is two items */
     bool big_endian, fortran_order;
     int ndim;
     size_t shape[FM_MAX_FILE_AXES];

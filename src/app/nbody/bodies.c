@@ -180,18 +180,30 @@ fm_status fm_bodies_read(FILE *file, fm_text_options options, fm_body_table *tab
     return fm_judge_marks(&r.marks, options.decimal_comma);
 }
 
+const char *fm_next_body_name(const fm_body_table *table, const char **cursor)
+{
+    const char *name = "";
+    if (!*cursor) {
+        *cursor = table->texts.text;
+        for (size_t i = 0; i < table->column_count; i++)
+            *cursor = fm_next_cell(*cursor);
+    }
+    for (size_t i = 0; i < table->column_count; i++) {
+        name = (int)i == table->name_column ? *cursor : name;
+        *cursor = table->roles[i] < 0 ? fm_next_cell(*cursor) : *cursor;
+    }
+    return name;
+}
+
 void fm_name_body(const fm_body_table *table, size_t index)
 {
     if (!table->lines) {
         fm_error_append("body %zu", index + 1);
         return;
     }
-    size_t before = table->column_count + index * (table->column_count - FM_BODY_NUMBERS);
-    for (int i = 0; i < table->name_column; i++)
-        before += table->roles[i] < 0;
-    const char *name = table->name_column < 0 ? "" : table->texts.text;
-    for (; table->name_column >= 0 && before > 0; before--)
-        name = fm_next_cell(name);
+    const char *name = "", *cursor = NULL;
+    for (size_t i = 0; i <= index; i++)
+        name = fm_next_body_name(table, &cursor);
     if (*name)
         fm_error_append("'%s' on line %zu", fm_excerpt_of(name).text, table->lines[index]);
     else
@@ -230,4 +242,22 @@ fm_status fm_bodies_save(const char *path, const fm_body_table *table, const fm_
         }
     }
     return fm_finish_writing(&file, path);
+}
+
+void fm_bodies_write_rows(FILE *file, const fm_body_table *table, const fm_body *bodies,
+                          double time)
+{
+    const char *cursor = NULL;
+    for (size_t i = 0; i < table->count; i++) {
+        const char *name = fm_next_body_name(table, &cursor);
+        fm_body body = bodies[i];
+        fprintf(file, "%.15g,", time);
+        if (*name)
+            write_text(file, name);
+        else
+            fprintf(file, "%zu", i + 1);
+        for (int role = 1; role < FM_BODY_NUMBERS; role++)
+            fprintf(file, ",%s", fm_format_double(*number_of(&body, role)).text);
+        fputc('\n', file);
+    }
 }

@@ -33,6 +33,13 @@ void fm_bodies_free(fm_body_table *table);
 /* The table as CSV, with `bodies` in place of its own. */
 fm_status fm_bodies_save(const char *path, const fm_body_table *table, const fm_body *bodies);
 
+/* The name of the next body, or "" if there is none. *cursor starts as NULL. */
+const char *fm_next_body_name(const fm_body_table *table, const char **cursor);
+
+/* A row for each body: the time, its name or else its number, its position and its velocity. */
+void fm_bodies_write_rows(FILE *file, const fm_body_table *table, const fm_body *bodies,
+                          double time);
+
 /* Appends to the error how to speak of a body: 'Earth' on line 3. */
 void fm_name_body(const fm_body_table *table, size_t index);
 

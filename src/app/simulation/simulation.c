@@ -30,7 +30,8 @@ fm_status sim_parse(sim_run *sim, const cli_option *options, const char *subject
         return FM_FAIL(FM_E_ARGUMENT, "%s takes %s and -o DIR; see `fragmill %s --help`",
                        run->command->name, subject, run->command->name);
     FM_TRY(cli_will_read(run, run->arguments[0]));
-    FM_TRY(cli_whole("--steps", steps, 1, most_steps, &sim->total));
+    FM_TRY(cli_whole("--steps", steps, !sim->kind->allows_zero_steps, most_steps, &sim->total));
+    sim->has_total = steps != NULL;
     FM_TRY(cli_whole("--frames", frames, 1, most_steps, &sim->frame_interval));
     sim->is_endless = run->live && !steps;
     bool never = every && strcmp(every, "never") == 0;
@@ -52,7 +53,7 @@ fm_status sim_open_folder(sim_run *sim)
                                        : FM_FAIL(FM_E_FILE, "%s", strerror(errno));
     if (status != FM_OK)
         return FM_FAIL(status, "%s: %s", path.text, fm_error()->text);
-    if (sim->total && !sim->is_endless && sim->record.steps > sim->total)
+    if ((sim->total || sim->has_total) && !sim->is_endless && sim->record.steps > sim->total)
         return FM_FAIL(FM_E_ARGUMENT,
                        "%s is at step %" PRId64 ", already past the total of %" PRId64
                        "; give a larger --steps",

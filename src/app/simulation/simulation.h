@@ -24,6 +24,7 @@ typedef struct sim_position {
 typedef struct sim_kind {
     const char *on_divergence; /* advice */
     const char *rate_unit;     /* for `work_per_step` a second */
+    bool allows_zero_steps;    /* --steps 0 writes its start */
     sim_position (*position)(const sim_run *sim);
     /* Makes up to so many steps. Once cancelled, it leaves a state that can be saved. */
     fm_status (*advance)(sim_run *sim, int64_t steps);
@@ -44,7 +45,8 @@ struct sim_run {
     int64_t total;             /* from --steps, or 0 */
     int64_t frame_interval;    /* 0 for no frames */
     double checkpoint_seconds; /* infinite for none at all */
-    bool is_endless;           /* live, with no --steps */
+    bool has_total;
+    bool is_endless; /* live, with no --steps */
 
     /* The job sets these before the loop. */
 

@@ -53,8 +53,38 @@ fm_status fm_nbody_watch(fm_nbody *nbody, double reach, fm_subject **subject);
 
 /* How far from their centre of mass a picture must reach to show nearly all of them. */
 double fm_bodies_reach(const fm_body *bodies, size_t count);
+
+enum {
+    FM_MOST_TRAILS = 100, /* a larger system has none, and no names */
+    FM_MOST_MARKS = 512
+};
+
+/* Where a body was, from the centre of mass, and how far it was moving in a step. */
+typedef struct fm_trail_mark {
+    float at[2], pace[2];
+} fm_trail_mark;
+
+/* The whole run, in marks that thin out as it grows longer. */
+typedef struct fm_trails {
+    int64_t first_step, interval;
+    size_t length;
+    double unit, dt;      /* of the marks' lengths, and of a step */
+    fm_trail_mark *marks; /* room for FM_MOST_MARKS rows of all the bodies; NULL for no trails */
+} fm_trails;
+
+int64_t fm_trails_next_step(const fm_trails *trails);
+void fm_trails_add(fm_trails *trails, const fm_body *bodies, size_t count);
+
+typedef struct fm_bodies_picture {
+    const fm_body *bodies;
+    size_t count, colour_count;
+    const char *const *names; /* optional */
+    const fm_trails *trails;
+    const char *axis_labels[2];
+    double reach, time;
+} fm_bodies_picture;
+
 /* Seen from along z. */
-fm_status fm_bodies_draw(const fm_body *bodies, size_t count, double reach, double time,
-                         fm_image *image);
+fm_status fm_bodies_draw(const fm_bodies_picture *picture, fm_image *image);
 
 #endif

@@ -81,7 +81,7 @@ static void check_shape(fm_checker *c, const fm_expression *e)
             "%s() and %s_near() need '%s' to have the output's shape, %s, but it has %s. Read "
             "it by index instead",
             name, name, name, fm_format_shape(output->ndim, output->shape).text, shape.text);
-    if (!is_near && count > 0 && form->layout.count == 0)
+    if (!is_near && count > 0 && form->layout.count == 0 && output->layout.count > 0)
         fm_refuse(c->unit, offset, FM_E_ARGUMENT, "'%s' has no elements to read", name);
 }
 

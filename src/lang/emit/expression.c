@@ -129,6 +129,9 @@ static const char *of_quotient(const fm_printer *p, const fm_node *node)
 
 static const char *of_conversion(const fm_printer *p, const fm_node *node)
 {
+    /* Mesa turns int(float(i)) into i, though the float may have rounded. */
+    if (p->has_integers && node->kind == FM_REAL && !fm_always_within(node->in[0], -0x1p24, 0x1p24))
+        return "float($0) * fm_one";
     if (p->has_integers)
         return node->kind == FM_REAL     ? "float($0)"
                : node->kind == FM_SIGNED ? "int($0)"

@@ -14,6 +14,8 @@ from ._device import Device, Handle
 from ._dtypes import TYPES, DType
 from ._library import ffi, lib, span
 
+__all__ = ["Array"]
+
 Shape = tuple[int, ...]
 Operand = Any  # an Array, a number, or whatever np.asarray takes
 
@@ -307,8 +309,16 @@ class Array(Handle):
     __rshift__, __rrshift__, __irshift__ = _operators("bitwise_right_shift")
     __lt__, __le__ = _operators("less")[0], _operators("less_equal")[0]
     __gt__, __ge__ = _operators("greater")[0], _operators("greater_equal")[0]
-    __eq__ = _operators("equal")[0]  # type: ignore[assignment]
-    __ne__ = _operators("not_equal")[0]  # type: ignore[assignment]
+
+    def __eq__(self, other: Operand, /) -> Array:  # type: ignore[override]
+        if _is_foreign(other):
+            return NotImplemented
+        return fm.equal(self, other)
+
+    def __ne__(self, other: Operand, /) -> Array:  # type: ignore[override]
+        if _is_foreign(other):
+            return NotImplemented
+        return fm.not_equal(self, other)
 
     def __divmod__(self, other: Operand) -> tuple[Array, Array]:
         return self // other, self % other

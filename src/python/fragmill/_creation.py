@@ -15,6 +15,10 @@ from ._device import Device, chosen
 from ._dtypes import CODES, DType, bool_, complex64, float32, int32
 from ._library import ffi, lib, span
 
+__all__ = ["arange", "array", "asarray", "asnumpy", "astype", "empty", "empty_like", "eye",
+           "from_dlpack", "full", "full_like", "linspace", "meshgrid", "ones", "ones_like", "tril",
+           "triu", "zeros", "zeros_like"]
+
 NUMBERS = (bool, int, float, complex)
 
 
@@ -162,11 +166,11 @@ def arange(start: float, /, stop: float | None = None, step: float = 1, dtype: A
     >>> fm.arange(1, 10, 3)
     Array([1, 4, 7], dtype=int32)
     """
-    start, stop, step = map(_number, (0, start, step) if stop is None else (start, stop, step))
-    is_whole = all(isinstance(number, int) for number in (start, stop, step))
+    start, end, step = map(_number, (0, start, step) if stop is None else (start, stop, step))
+    is_whole = all(isinstance(number, int) for number in (start, end, step))
     wanted = _dtypes.checked(dtype, int32 if is_whole else float32)
-    count, = shape_from(max(0, -((start - stop) // step) if is_whole else
-                            math.ceil((stop - start) / step)))
+    count, = shape_from(max(0, -((start - end) // step) if is_whole else
+                            math.ceil((end - start) / step)))
     if wanted.kind in "iu":
         start, step = int(start), int(start + step) - int(start)
     return made_on(chosen(device), lib.fm_tensor_range, CODES[wanted], count, start, step)

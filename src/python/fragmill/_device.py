@@ -10,6 +10,8 @@ from typing import Any, Callable, ClassVar
 
 from ._library import DeviceError, DeviceWarning, c_text, exception_for, ffi, lib, sized, text_of
 
+__all__ = ["Device", "get_device", "set_device"]
+
 PROFILES = [None, "gl3", "gl2", "sm2", "rgba8"]
 
 

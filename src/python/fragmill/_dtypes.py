@@ -7,6 +7,9 @@ import numpy as np
 
 from ._library import lib
 
+__all__ = ["bool_", "can_cast", "complex64", "finfo", "float32", "iinfo", "int32", "isdtype",
+           "result_type", "uint32"]
+
 DType = np.dtype[Any]
 float32, int32, uint32, bool_, complex64 = TYPES = [
     np.dtype(name) for name in ("float32", "int32", "uint32", "bool", "complex64")]
@@ -70,7 +73,8 @@ def isdtype(dtype: Any, kind: Any) -> bool:
         return any(isdtype(dtype, each) for each in kind)
     if isinstance(kind, str) and kind not in KINDS:
         raise ValueError(f"the kinds are {', '.join(KINDS)}, and not {kind!r}")
-    return np.dtype(dtype).kind in KINDS[kind] if isinstance(kind, str) else np.dtype(dtype) == kind
+    given = np.dtype(dtype)
+    return given.kind in KINDS[kind] if isinstance(kind, str) else bool(given == kind)
 
 
 class FloatInfo(NamedTuple):

@@ -9,6 +9,17 @@ from ._creation import NUMBERS, asarray, constant, operands, zeros_like
 from ._dtypes import complex64, of_scalar
 from ._library import ffi, lib
 
+__all__ = ["abs", "acos", "acosh", "add", "angle", "asin", "asinh", "atan", "atan2", "atanh",
+           "bitwise_and", "bitwise_invert", "bitwise_left_shift", "bitwise_or",
+           "bitwise_right_shift", "bitwise_xor", "ceil", "clip", "conj", "copysign", "cos", "cosh",
+           "degrees", "divide", "equal", "erf", "exp", "exp2", "expm1", "floor", "floor_divide",
+           "greater", "greater_equal", "hypot", "imag", "isclose", "isfinite", "isinf", "isnan",
+           "less", "less_equal", "log", "log1p", "log2", "log10", "logaddexp", "logical_and",
+           "logical_not", "logical_or", "logical_xor", "maximum", "minimum", "multiply", "negative",
+           "not_equal", "positive", "pow", "radians", "real", "reciprocal", "remainder", "round",
+           "sign", "signbit", "sin", "sinh", "sqrt", "square", "subtract", "tan", "tanh", "trunc",
+           "where"]
+
 NULL = ffi.NULL
 
 
@@ -91,12 +102,12 @@ def where(condition: Operand, x1: Operand, x2: Operand, /) -> Array:
 
 def round(x: Operand, /, decimals: int = 0) -> Array:
     """A half goes to the even neighbour."""
-    x = asarray(x)
-    if decimals == 0 or (decimals > 0 and x.dtype.kind in "biu"):
-        return _nearest(x)
+    array = asarray(x)
+    if decimals == 0 or (decimals > 0 and array.dtype.kind in "biu"):
+        return _nearest(array)
     if decimals > 0:
-        return _nearest(x * 10.0**decimals) / 10.0**decimals
-    return asarray(_nearest(x / 10.0**-decimals), x.dtype) * 10**-decimals
+        return _nearest(array * 10.0**decimals) / 10.0**decimals
+    return multiply(asarray(_nearest(array / 10.0**-decimals), array.dtype), 10**-decimals)
 
 
 def clip(x: Operand, /, min: Operand = None, max: Operand = None) -> Array:
@@ -107,14 +118,14 @@ def clip(x: Operand, /, min: Operand = None, max: Operand = None) -> Array:
 
 def real(x: Operand, /) -> Array:
     """A view of the real part."""
-    x = asarray(x)
-    return x._derive(lib.fm_tensor_part, 0) if x.dtype == complex64 else asarray(x)
+    array = asarray(x)
+    return array._derive(lib.fm_tensor_part, 0) if array.dtype == complex64 else array
 
 
 def imag(x: Operand, /) -> Array:
     """A view of the imaginary part."""
-    x = asarray(x)
-    return x._derive(lib.fm_tensor_part, 1) if x.dtype == complex64 else zeros_like(x)
+    array = asarray(x)
+    return array._derive(lib.fm_tensor_part, 1) if array.dtype == complex64 else zeros_like(array)
 
 
 def angle(x: Operand, /) -> Array:

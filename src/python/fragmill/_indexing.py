@@ -13,6 +13,8 @@ from ._dtypes import bool_, int32
 from ._elementwise import where
 from ._library import lib
 
+__all__ = ["nonzero", "scatter_add"]
+
 
 @dataclass
 class Selection:
@@ -33,7 +35,7 @@ def _as_item(item: Any) -> Any:
     if not isinstance(item, (bool, Array, np.ndarray)) and hasattr(item, "__index__") and (
             not isinstance(item, np.bool_)):
         return operator.index(item)
-    array = item if isinstance(item, Array) else np.asarray(item)
+    array: Any = item if isinstance(item, Array) else np.asarray(item)
     if isinstance(item, (list, tuple)) and array.size == 0:
         return array.astype(int)
     if array.dtype.kind not in "biu":

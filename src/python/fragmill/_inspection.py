@@ -7,6 +7,8 @@ from ._arguments import MOST_AXES
 from ._device import Device, _State, get_device
 from ._dtypes import TYPES, DType, complex64, float32, int32, isdtype
 
+__all__ = ["__array_namespace_info__"]
+
 
 class Info:
     def capabilities(self) -> dict[str, Any]:

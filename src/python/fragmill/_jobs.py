@@ -14,6 +14,8 @@ from ._device import Device, Handle, chosen
 from ._kernel import DeviceArray
 from ._library import c_text, ffi, lib, sized, span, text_of
 
+__all__ = ["NBody", "Plasma", "WindTunnel", "trial_factor"]
+
 Scene = Union[str, "os.PathLike[str]", Mapping[str, Any]]
 Floats = NDArray[Any]
 

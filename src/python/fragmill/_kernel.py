@@ -13,6 +13,8 @@ from ._device import Device, Handle, chosen
 from ._dtypes import DType, float32
 from ._library import c_text, ffi, lib, sized, text_of
 
+__all__ = ["Kernel"]
+
 EDGES = ["error", "clamp", "wrap", "zero", "reflect"]  # as in fm_edge
 
 
@@ -74,7 +76,7 @@ class Kernel(Handle):
                      texts[feeders[key]] if key in feeders else ffi.NULL) for key in self.inputs],
             outputs=[texts[key] for key in self.outputs]))
         self._has_ints = bool(lib.fm_kernel_version(self._cell[0]) >= 130)
-        self._is_fed = {source: target for target, source in feeders.items()}
+        self._fed_inputs = {output: self.inputs.index(name) for name, output in feeders.items()}
         self.uniforms: dict[str, str] = {}  # the type of each
         for index in range(len(self.inputs) + len(self.outputs),
                            lib.fm_kernel_parameter_count(self._cell[0])):
@@ -124,7 +126,7 @@ class Kernel(Handle):
         arrays = [array if self._has_ints and array.dtype != bool else self._as_floats(array)
                   for array in arrays]
         types = dtype if isinstance(dtype, Mapping) else dict.fromkeys(self.outputs, dtype)
-        fed = {output: arrays[self.inputs.index(name)].dtype for output, name in self._is_fed.items()}
+        fed = {output: arrays[index].dtype for output, index in self._fed_inputs.items()}
         info, watched = sized("fm_run_info"), ffi.NULL if until is None else c_text(until)
         results = self._run(
             arrays, arrays[0].shape if shape is None else shape_from(shape),
@@ -139,5 +141,5 @@ class Kernel(Handle):
     def _as_floats(self, array: Array) -> Array:
         floats = asarray(array, float32)
         if array.dtype.kind in "iu" and (floats.astype(array.dtype) != array).any():
-            raise OverflowError("float32 would round these ints; start the kernel with #version 130")
+            raise OverflowError("float32 would round these ints; give the kernel #version 130")
         return floats

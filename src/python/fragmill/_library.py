@@ -6,6 +6,8 @@ from typing import Any
 
 from ._ffi import ffi as ffi
 
+__all__ = ["DeviceError", "DeviceWarning", "KernelError"]
+
 lib = ffi.dlopen(os.path.join(os.path.dirname(os.path.abspath(__file__)), "libfragmill.so"))
 
 

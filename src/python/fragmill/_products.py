@@ -12,6 +12,8 @@ from ._elementwise import conj
 from ._library import lib
 from ._shapes import moveaxis, permute_dims, ravel, reshape
 
+__all__ = ["dot", "matmul", "outer", "tensordot", "vecdot"]
+
 
 def matmul(x1: Operand, x2: Operand, /) -> Array:
     """x1 @ x2, with NumPy's rules for vectors and batches.

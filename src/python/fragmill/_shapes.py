@@ -12,6 +12,11 @@ from ._array import Array, Operand, made_by
 from ._creation import arange, asarray, operands
 from ._library import lib
 
+__all__ = ["broadcast_arrays", "broadcast_to", "concat", "diff", "expand_dims", "flip", "hstack",
+           "matrix_transpose", "moveaxis", "permute_dims", "ravel", "repeat", "reshape", "roll",
+           "squeeze", "stack", "swapaxes", "take", "take_along_axis", "tile", "transpose",
+           "unstack", "vstack"]
+
 
 def reshape(x: Operand, /, shape: Any, *, copy: bool | None = None) -> Array:
     """A view where NumPy's is. One length may be -1."""

@@ -10,6 +10,9 @@ from ._indexing import nonzero
 from ._library import lib
 from ._shapes import concat, diff, ravel, take
 
+__all__ = ["argsort", "searchsorted", "sort", "unique", "unique_all", "unique_counts",
+           "unique_inverse", "unique_values"]
+
 
 def _sort(function: Any, x: Operand, axis: int | None, descending: bool) -> Array:
     array = asarray(x) if axis is not None else ravel(x)

@@ -15,6 +15,10 @@ from ._elementwise import isclose, sqrt
 from ._library import ffi, lib
 from ._shapes import concat, diff, ravel, reshape
 
+__all__ = ["all", "allclose", "any", "argmax", "argmin", "array_equal", "bincount", "count_nonzero",
+           "cumprod", "cumsum", "cumulative_sum", "histogram", "max", "mean", "min", "prod", "std",
+           "sum", "var"]
+
 
 def _along(x: Array, axis: Axes, keepdims: bool, reduce: Callable[[int], Array]) -> Array:
     axes = axes_from(axis, x.ndim)

@@ -7,6 +7,7 @@ Array([14, 15, 16], dtype=int32)
 """
 from __future__ import annotations
 
+import math
 import operator
 from typing import Any, Callable, Sequence
 
@@ -34,10 +35,11 @@ def _transform(kind: int, x: Operand, n: int | None, axis: int, norm: str | None
     length, = shape_from(usual if n is None else operator.index(n))
     result = array._derive(lib.fm_tensor_fft, kind, axis, length)
     power = _POWERS[norm] if kind in (lib.FM_IFFT, lib.FM_IRFFT) else -_POWERS[norm]
-    return result * float(length)**power if power else result
+    return result * math.pow(length, power) if power else result
 
 
-def fft(x: Operand, /, n: int | None = None, axis: int = -1, norm: str | None = "backward") -> Array:
+def fft(x: Operand, /, n: int | None = None, axis: int = -1,
+        norm: str | None = "backward") -> Array:
     """Along one axis, which is first cut or padded to `n`."""
     return _transform(lib.FM_FFT, x, n, axis, norm)
 

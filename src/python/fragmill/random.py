@@ -20,7 +20,7 @@ from ._arguments import axis_from, shape_from
 from ._array import Array, Operand, Shape
 from ._creation import arange, asarray, made_on
 from ._device import Device, chosen
-from ._elementwise import log1p, minimum
+from ._elementwise import add, log1p, minimum, multiply
 from ._library import ffi, lib
 from ._shapes import broadcast_to, take
 from ._sorting import argsort, searchsorted
@@ -80,11 +80,11 @@ class Generator:
         """With that mean and deviation."""
         if not isinstance(scale, Array) and np.any(np.less(scale, 0)):
             raise ValueError("a deviation cannot be negative")
-        return self.standard_normal(_shape(size, loc, scale)) * scale + loc
+        return add(self.standard_normal(_shape(size, loc, scale)) * scale, loc)
 
     def exponential(self, scale: Operand = 1.0, size: Any = None) -> Array:
         """With that mean."""
-        return abs(log1p(-self.random(_shape(size, scale)))) * scale
+        return multiply(abs(log1p(-self.random(_shape(size, scale)))), scale)
 
     def integers(self, low: int, high: int | None = None, size: Any = None, dtype: Any = None,
                  endpoint: bool = False) -> Array:

@@ -20,19 +20,20 @@ Translation = Callable[..., Value]
 
 # With {0} and {1} for floats.
 OF_FLOATS = {
-    **{name: f"{name}({{0}})" for name in """sqrt exp exp2 expm1 log2 log1p erf sin cos tan asin acos
-       atan sinh cosh tanh asinh acosh atanh degrees radians""".split()},
-    "log10": "log_10({0})", "fabs": "abs({0})", "atan2": "atan({0}, {1})", "hypot": "hypot({0}, {1})",
-    "copysign": "copy_sign({0}, {1})", "fmod": "copy_sign(remainder(abs({0}), abs({1})), {0})"}
+    **{name: f"{name}({{0}})" for name in """sqrt exp exp2 expm1 log2 log1p erf sin cos tan asin
+       acos atan sinh cosh tanh asinh acosh atanh degrees radians""".split()},
+    "log10": "log_10({0})", "fabs": "abs({0})", "atan2": "atan({0}, {1})",
+    "hypot": "hypot({0}, {1})", "copysign": "copy_sign({0}, {1})",
+    "fmod": "copy_sign(remainder(abs({0}), abs({1})), {0})"}
 TESTS = {"isnan": "isnan({0})", "isinf": "isinf({0})", "isfinite": "is_finite({0})"}
 
 
 def _formula(kind: str, pattern: str) -> Translation:
-    count = 1 + ("{1}" in pattern)
+    count = ("{0}" in pattern) + ("{1}" in pattern)
 
     def translate(w: Writer, *arguments: Value) -> Value:
         if len(arguments) != count:
-            raise Mistake(f"in a kernel this takes {count} argument{'s' * (count - 1)}")
+            raise Mistake(f"in a kernel this takes {count} argument{'s' * (count != 1)}")
         return w.let(kind, pattern.format(*(each.as_type("float") for each in arguments)))
 
     return translate
@@ -86,27 +87,34 @@ def _log(w: Writer, x: Value, base: Value | None = None) -> Value:
     return natural if base is None else binary(w, "/", natural, _log(w, base))
 
 
+def _truth(w: Writer, x: Value) -> Value:
+    return w.let("bool", truth(x))
+
+
+def _sum(w: Writer, x: Value) -> Value:
+    return reduce(lambda a, b: binary(w, "+", a, b), x.as_tuple(), literal(0))
+
+
 def _table() -> dict[Any, Translation]:
     table: dict[Any, Translation] = {
         abs: _size, len: _length, min: _extreme("<"), max: _extreme(">"),
         int: _to_whole(""), round: _to_whole("round"), float: _formula("float", "{0}"),
-        bool: lambda w, x: w.let("bool", truth(x)),
-        pow: lambda w, a, b: binary(w, "**", a, b),
+        bool: _truth, sum: _sum, pow: lambda w, a, b: binary(w, "**", a, b),
         divmod: lambda w, a, b: tuple_of([binary(w, "//", a, b), binary(w, "%", a, b)]),
-        sum: lambda w, x: reduce(lambda a, b: binary(w, "+", a, b), x.as_tuple(), literal(0)),
         math.pow: _formula("float", "pow({0}, {1})"),
         np.float32: _formula("float", "{0}"), np.int32: _to_whole("")}
     for uniform in random.random, np.random.random, fm.random.random, fm.random.rand:
-        table[uniform] = lambda w: w.let("float", "fm_random()")
+        table[uniform] = _formula("float", "fm_random()")
     for normal in np.random.randn, fm.random.randn:
-        table[normal] = lambda w: w.let("float", "fm_normal()")
+        table[normal] = _formula("float", "fm_normal()")
     for name in "floor", "ceil", "trunc":
         table[getattr(math, name)] = _to_whole(name)
         table[getattr(np, name)] = table[getattr(fm, name)] = _formula("float", name + "({0})")
-    shared = {**{name: _formula("float", pattern) for name, pattern in OF_FLOATS.items()},
-              **{name: _formula("bool", pattern) for name, pattern in TESTS.items()},
-              "log": _log, "abs": _size, "minimum": _of_either("fm_min", "min"),
-              "maximum": _of_either("fm_max", "max")}
+    shared: dict[str, Translation] = {
+        **{name: _formula("float", pattern) for name, pattern in OF_FLOATS.items()},
+        **{name: _formula("bool", pattern) for name, pattern in TESTS.items()},
+        "log": _log, "abs": _size, "minimum": _of_either("fm_min", "min"),
+        "maximum": _of_either("fm_max", "max")}
     for name, translation in shared.items():
         older = "arc" + name[1:] if name[0] == "a" and name != "abs" else name
         for module, spelling in (math, name), (np, older), (fm, name):

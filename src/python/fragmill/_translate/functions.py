@@ -253,7 +253,7 @@ class Function:
         pass
 
     def on_Assert(self, node: ast.Assert) -> None:
-        message = str(node.msg.value) if isinstance(node.msg, ast.Constant) else "the assertion fails"
+        message = str(node.msg.value) if isinstance(node.msg, ast.Constant) else "an assert fails"
         self.w.require(truth(self.value(node.test)), AssertionError,
                        message.replace("{", "{{").replace("}", "}}"))
 

@@ -24,6 +24,8 @@ from .source import Place, Source
 from .values import ArrayType, Mistake, Value, kind_of, tuple_of
 from .writer import Writer
 
+__all__ = ["kernel", "thread"]
+
 _in_python = threading.local()
 
 
@@ -101,7 +103,7 @@ class _Translation:
         self.places = [place for _, place in lines]
         self.text = "\n".join(text for text, _ in lines)
         try:
-            self.kernel = Kernel(self.text, self.inputs, list(outputs), name="python", device=device)
+            self.kernel = Kernel(self.text, self.inputs, [*outputs], name="python", device=device)
         except KernelError as error:
             raise self.traced(error) from None
 
@@ -153,10 +155,12 @@ class _Translation:
             kind, message = self.writer.complaints[number]
             element = tuple(map(int, np.unravel_index(info.fault_thread, shape)))
             message = f"{message.format(*shown)}, for the element {element}"
-        return kind(f'{message}\n  File "{place.file}", line {place.line}\n    {place.text().strip()}')
+        return kind(f'{message}\n  File "{place.file}", line {place.line}\n'
+                    f"    {place.text().strip()}")
 
     def run(self, arguments: list[Any], shape: Shape, seed: int, max_iterations: int) -> Any:
-        given = [*_flattened(arguments), *(source.look_up(names) for source, names in self.outside_arrays)]
+        given = [*_flattened(arguments),
+                 *(source.look_up(names) for source, names in self.outside_arrays)]
         numbers = dict(zip(self.uniforms, (item for item in given if not _is_array(item))))
         for name, number in numbers.items():
             if self.uniforms[name] == "int" and not -2**31 <= number < 2**31:
@@ -190,7 +194,7 @@ class PythonKernel:
         self._translations: dict[Any, _Translation] = {}
         functools.update_wrapper(self, function)
 
-    def _bind(self, arguments: Any, named: dict[str, Any]) -> tuple[list[Any], Shape, dict[str, Any]]:
+    def _bind(self, arguments: Any, named: Any) -> tuple[list[Any], Shape, dict[str, Any]]:
         signature = self._source.signature
         options = {name: named.pop(name) for name in ("shape", "seed", "max_iterations", "device")
                    if name in named and name not in signature.parameters}
@@ -199,9 +203,10 @@ class PythonKernel:
         values = [np.asarray(each) if isinstance(each, list) else each
                   for each in bound.arguments.values()]
         shapes = [each.shape for each in _flattened(values) if _is_array(each) and each.ndim]
-        if options.get("shape") is None and not shapes:
+        shape = options.get("shape")
+        if shape is None and not shapes:
             raise TypeError("a kernel with no array needs shape=")
-        return values, shapes[0] if options.get("shape") is None else shape_from(options["shape"]), options
+        return values, shapes[0] if shape is None else shape_from(shape), options
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         if getattr(_in_python, "place", None) is not None:
@@ -214,12 +219,13 @@ class PythonKernel:
         key = device, len(shape), _form_of(values, False)
         translation = self._translations.get(key)
         if not translation or not translation.is_current():
-            translation = self._translations[key] = _Translation(self._source, values, len(shape), device)
+            translation = _Translation(self._source, values, len(shape), device)
+            self._translations[key] = translation
         return translation.run(values, shape, _seed_from(options.get("seed")),
                                options.get("max_iterations", 0))
 
     def in_python(self, *arguments: Any, **named: Any) -> Any:
-        """Has plain Python run it for each element, for a debugger or a test. Gives NumPy arrays."""
+        """Plain Python runs it for each element, for a debugger or a test. Gives NumPy arrays."""
         values, shape, _ = self._bind(arguments, named)
         given = dict(zip(self._source.signature.parameters, (
             np.asarray(each) if isinstance(each, Array) else each for each in values)))

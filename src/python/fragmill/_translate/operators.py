@@ -117,7 +117,7 @@ def read(w: Writer, array: ArrayType, indices: tuple[Value, ...]) -> Value:
     kind = {"bool": "bool", "float32": "float"}.get(array.dtype, "int")
     value = w.let(kind, f"{kind}({element})")
     if array.dtype == "uint32" and w.has_integers:
-        w.require(f"{value.code} >= 0", OverflowError, "a uint32 of 2^31 or more does not fit an int")
+        w.require(f"{value.code} >= 0", OverflowError, "a uint32 from 2^31 on does not fit an int")
     return value
 
 

@@ -45,7 +45,8 @@ class Source:
         tree: Any = ast.parse("if True:\n" * is_indented + "".join(lines))
         ast.increment_lineno(tree, first - 1 - is_indented)
         self.tree: ast.FunctionDef = tree.body[0].body[0] if is_indented else tree.body[0]
-        if not isinstance(self.tree, ast.FunctionDef) or self.tree.args.vararg or self.tree.args.kwarg:
+        parameters = self.tree.args
+        if not isinstance(self.tree, ast.FunctionDef) or parameters.vararg or parameters.kwarg:
             raise start.error("a kernel's functions have no async, *args or **kwargs")
         self.signature = inspect.signature(function, follow_wrapped=False)
 

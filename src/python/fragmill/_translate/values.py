@@ -59,7 +59,9 @@ class Value:
 def describe(type_: Type) -> str:
     if isinstance(type_, tuple):
         return f"a tuple of {len(type_)}"
-    return "an array" if isinstance(type_, ArrayType) else "an int" if type_ == "int" else f"a {type_}"
+    if isinstance(type_, ArrayType):
+        return "an array"
+    return "an int" if type_ == "int" else f"a {type_}"
 
 
 def has_an_array(type_: Type) -> bool:
@@ -111,4 +113,4 @@ def literal(given: Any) -> Value:
         return Value("float", f"({code or repr(number)})", known=float(given))
     if isinstance(given, (tuple, list, range)):
         return tuple_of(map(literal, given))
-    raise Mistake(f"a kernel knows numbers, tuples and arrays, and this is a {type(given).__name__}")
+    raise Mistake(f"a kernel knows numbers, tuples and arrays, and no {type(given).__name__}")

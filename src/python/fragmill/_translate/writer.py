@@ -21,7 +21,8 @@ class Writer:
         self._numbers = itertools.count()
 
     def name(self, hint: str = "t") -> str:
-        return f"{hint.encode('ascii', 'ignore').decode().replace('_', '')[:20]}_{next(self._numbers)}v"
+        letters = hint.encode("ascii", "ignore").decode().replace("_", "")
+        return f"{letters[:20]}_{next(self._numbers)}v"
 
     def line(self, text: str) -> None:
         self.lines.append((text, self.place))

@@ -1,0 +1,80 @@
+"""fm.Kernel and the jobs, against NumPy, theory and the command line."""
+import numpy as np
+import pytest
+
+import fragmill as fm
+from python.checks import check, numbers
+
+
+def test_a_kernel_in_the_language(device):
+    kernel = fm.Kernel("""uniform vec2 weights; uniform mat2 turn;
+        void kernel() { sum = dot(weights, vec2(x(), y())); first = (turn * vec2(x(), y())).x; }""",
+                       "x y", ["sum", "first"])
+    assert kernel.uniforms == {"weights": "vec2", "turn": "mat2"}
+    x, y = numbers((3, 5)), numbers((5, 3), "int32", 1)
+    total, first = kernel(x, y=fm.asarray(y).T, weights=(2, 3), turn=[[1, 2], [3, 4]])
+    check(total, 2 * x + 3 * y.T)
+    check(first, x + 2 * y.T)
+
+
+def test_steps_until(gl3):
+    down = fm.Kernel("#version 130\nvoid kernel() { z = max(x() - 1, 0); }", "x", feed={"z": "x"})
+    x = fm.asarray([2, 5])
+    check(down(x, steps=3), [0, 2])
+    check(down(x, until="z"), [0, 0])
+    assert down.steps_made == 5 and x.tolist() == [2, 5]
+
+
+def test_mistakes_with_kernels(gl3):
+    assert "kernel:1:" in str(pytest.raises(fm.KernelError, fm.Kernel, "void kernel() { z = q; }"))
+    kernel = fm.Kernel("void kernel() { z = x(thread.x + 1); }", "x")
+    pytest.raises(IndexError, kernel, [1.0, 2])
+    pytest.raises(OverflowError, kernel, [2**24 + 1, 0], shape=1)
+    pytest.raises(TypeError, kernel)
+    pytest.raises(TypeError, kernel, [1.0], a=1)
+    pytest.raises(ValueError, fm.Kernel, "void kernel() { z = x(); }", "x", edges={"y": "wrap"})
+
+
+def test_a_flow_is_the_commands(fragmill, gl3):
+    command = fragmill.flow("cavity", "--size", "24x24", "--re", 20, "--steps", 300)
+    flow = fm.WindTunnel(scene="cavity", shape=(24, 24), reynolds=20).step(100).step(200)
+    assert flow.steps == 300
+    np.testing.assert_allclose(flow.velocity, command.velocity, atol=1e-6)
+    np.testing.assert_allclose(flow.speed, np.hypot(*flow.velocity.transpose(2, 0, 1)), atol=1e-6)
+
+
+def test_a_mask_in_the_tunnel(gl3):
+    y, x = np.mgrid[:40, :96]
+    wing = (abs(y - 20 + (x - 30) * 0.4) < 2) & (abs(x - 30) < 7)
+    flows = [fm.WindTunnel(mask, reynolds=15).step(600) for mask in (wing, wing[::-1])]
+    assert (flows[0].solid == wing).all() and not flows[0].velocity[wing].any()
+    up, down = (flow.forces() for flow in flows)
+    assert up.drag == pytest.approx(down.drag, 0.02) and up.drag > 0
+    assert up.lift == pytest.approx(-down.lift, 0.05) and up.lift > 0
+    assert up.history[-1, 0] <= flows[0].time
+    velocity, density = flows[0].to_arrays()
+    assert velocity.shape == (40, 96, 2) and float(density[~wing].mean()) == pytest.approx(1, 0.05)
+    for options in {"obstacle": [1, 0]}, {"obstacle": wing * np.nan}, {"scene": {"speling": 1}}:
+        pytest.raises((ValueError, OSError), fm.WindTunnel, **options)
+
+
+def test_keplers_orbit(gl3):
+    speed = np.sqrt(1.5)  # at perihelion, for a = 2 and e = 0.5
+    orbit = fm.NBody([1, 1e-9], [[0, 0, 0], [1, 0, 0]], [[0, 0, 0], [0, speed, 0]],
+                     dt=np.pi * 2**1.5 / 300)
+    before = sum(orbit.energy())
+    np.testing.assert_allclose(orbit.step(300).positions[1], [-3, 0, 0], atol=2e-3)
+    assert sum(orbit.energy()) == pytest.approx(before, 1e-3)
+    check(orbit.to_arrays()[1], orbit.velocities, 1e-6)
+
+
+def test_a_plasma_is_the_commands(fragmill, gl3):
+    command = fragmill.simulate("pic", "two-stream", "--steps", 20)
+    plasma = fm.Plasma("two-stream").step(20)
+    np.testing.assert_allclose(plasma.field, command.field_grid, atol=1e-5)
+    check(plasma.to_arrays()[0], plasma.field)
+
+
+def test_coles_factor(gl3):
+    assert fm.trial_factor(67, 1, 30) == [193707721]
+    pytest.raises(ValueError, fm.trial_factor, 68, 1, 30)
