@@ -35,8 +35,8 @@ def test_in_every_setting(fragmill, name, env):
 
 
 @pytest.mark.parametrize("profile", ["gl3", "gl2", "sm2", "rgba8"])
-@pytest.mark.parametrize("name", ["device/test_pass", "array/test_kernel", "jobs/test_fft",
-                                  "jobs/test_lbm"])
+@pytest.mark.parametrize("name", ["device/test_pass", "array/test_kernel", "array/test_tensor",
+                                  "jobs/test_fft", "jobs/test_lbm"])
 def test_in_every_profile(fragmill, name, profile):
     fragmill.program(fragmill.build / "tests" / name, env={"FRAGMILL_PROFILE": profile})
 

@@ -159,7 +159,9 @@ fm_status fm_get_info(const fm_device *device, fm_device_info *info)
                             .profile = device->profile,
                             .mantissa_bits = device->caps.mantissa_bits,
                             .memory_bytes = (uint64_t)device->caps.memory_mb << 20,
-                            .peak_bytes = device->textures.peak_bytes };
+                            .peak_bytes = device->textures.peak_bytes,
+                            .passes = device->pass_count,
+                            .shaders = device->shader_count };
     return fm_write_info(info, &ours);
 }
 

@@ -49,6 +49,7 @@ struct fm_device {
     fm_texture zero; /* one texel, for an input with nothing in it yet */
     fm_texture_store textures;
     fm_batch batch;
+    uint64_t pass_count, shader_count;
 
     struct fm_program *programs;
     struct fm_ranking *rankings;

@@ -176,6 +176,7 @@ fm_status fm_pass_run_over(fm_device *device, const fm_pass *pass, const fm_rect
                        device->caps.loop_limit);
     if (pass->constants)
         FM_TRY(fm_gl_load_constants(&device->gl, &pass->program->shader, pass->constants));
+    device->pass_count++;
     return (pass->program->next_part ? draw_in_parts : draw_areas)(device, pass, areas, count);
 }
 

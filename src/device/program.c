@@ -42,6 +42,7 @@ static void write_header(const fm_caps *caps, const fm_define *defines, int part
 static fm_status add(fm_device *device, const fm_program *wanted,
                      const char *const fragment[FM_SOURCE_PARTS], fm_program **program)
 {
+    device->shader_count++;
     *program = malloc(sizeof **program);
     if (!*program)
         return FM_OUT_OF_MEMORY();

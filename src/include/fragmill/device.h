@@ -46,9 +46,10 @@ typedef struct fm_device_info {
     int number;
     int software; /* nonzero if the shaders run on the CPU */
     fm_profile profile;
-    int mantissa_bits;     /* measured: 24 for float32 */
-    uint64_t memory_bytes; /* that textures may take */
-    uint64_t peak_bytes;   /* the most that they have taken */
+    int mantissa_bits;        /* measured: 24 for float32 */
+    uint64_t memory_bytes;    /* that textures may take */
+    uint64_t peak_bytes;      /* the most that they have taken */
+    uint64_t passes, shaders; /* drawn and compiled so far */
 } fm_device_info;
 
 FM_API fm_status fm_get_info(const fm_device *device, fm_device_info *info);

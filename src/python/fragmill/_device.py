@@ -96,6 +96,16 @@ class Device:
         """The most memory that its textures have taken."""
         return int(self._info().peak_bytes)
 
+    @property
+    def passes(self) -> int:
+        """How many it has drawn, which shows what was fused."""
+        return int(self._info().passes)
+
+    @property
+    def shaders(self) -> int:
+        """How many it has compiled."""
+        return int(self._info().shaders)
+
     def _call(self, function: Callable[..., int], *arguments: Any) -> None:
         """Threads take turns. cffi lets go of the GIL meanwhile."""
         with self._lock:
