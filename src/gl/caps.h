@@ -19,6 +19,7 @@ enum {
     X(vertex_textures, 0, "those that a vertex shader may")       \
     X(loop_limit, 0, "iterations that a shader's loops may make") \
     X(operations, 8, "operations in one pass of a kernel")        \
+    X(untuned_work, 0, "operations that a kernel may do untuned") \
     X(uniform_block, 0, "bytes in a uniform block")               \
     X(int64, 0, "64-bit integers")                                \
     X(float_bits, 0, "a float's bits as an integer")              \

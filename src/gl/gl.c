@@ -99,6 +99,7 @@ fm_status fm_gl_read_advertised(fm_gl *gl, fm_caps *caps)
         .vertex_textures = gl_integer(GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS),
         .loop_limit = glsl >= 130 ? FM_LONGEST_LOOP : 255,
         .operations = most_operations(gl, glsl),
+        .untuned_work = 2000000000,
         .uniform_block = uniform_block_bytes(glsl),
         .int64 = glsl >= 400 && epoxy_has_gl_extension("GL_ARB_gpu_shader_int64"),
         .float_bits = glsl >= 130 && epoxy_has_gl_extension("GL_ARB_shader_bit_encoding"),

@@ -37,9 +37,12 @@ def open_device(shared):
     return opened
 
 
-@pytest.fixture(params=PROFILES)
+@pytest.fixture(params=[*PROFILES, "gl3 tuned", *(
+    pytest.param(f"{name} tuned", marks=pytest.mark.full_size) for name in ("gl2", "sm2"))])
 def device(request, open_device):
-    return open_device(request.param)
+    """A tuned one starts with the shaders that long work gets: fixed shapes, and four lanes."""
+    profile, _, is_tuned = request.param.partition(" ")
+    return open_device(profile, "untuned_work=0" if is_tuned else "")
 
 
 @pytest.fixture

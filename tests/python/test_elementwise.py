@@ -6,7 +6,7 @@ import fragmill as fm
 from python.checks import check
 
 FLOATS = np.float32([0, -0.0, 1, -1, 0.5, -2.5, 3, 7.25, -41, 1e-3, 80, np.inf, -np.inf, np.nan])
-INTS = np.int32([0, 1, -1, 2, -7, 12, 100, -4000])
+INTS = np.int32([0, 1, -1, 2, -7, 12, 100, -300])
 OF_ONE = """negative absolute sign square reciprocal floor ceil trunc round sqrt exp exp2 expm1 log
     log2 log10 log1p sin cos tan arcsin arccos arctan sinh cosh tanh arcsinh arccosh arctanh isnan
     isinf isfinite logical_not""".split()

@@ -25,7 +25,9 @@ def test_a_reduction_takes_in_its_chain(gl3):
     assert passes[0] == passes[1]
 
 
-def test_a_new_shape_or_number_compiles_nothing(device):
+@pytest.mark.parametrize("profile", ["gl3", "gl2", "sm2", "rgba8"])
+def test_a_new_shape_or_number_compiles_nothing(open_device, profile):
+    device = open_device(profile)
     for rows, columns in (30, 41), (29, 37), (27, 45), (31, 50):
         before, a = device.shaders, numbers((rows, columns))
         x = fm.asarray(a)
@@ -42,7 +44,7 @@ CASES = ["x * x[::-1] + x[0]", "x.T", "x[3:, ::-2]", "x.sum(axis=0)", "x.max(axi
 @pytest.mark.parametrize("profile, shape, limits", [
     ("gl3", (37, 59), "max_texture=32"),
     pytest.param("sm2", (37, 59), "max_texture=32", marks=pytest.mark.full_size),
-    pytest.param("gl3", (150, 170), "max_texture=32", marks=pytest.mark.full_size),
+    pytest.param("gl3", (150, 170), "max_texture=32,untuned_work=0", marks=pytest.mark.full_size),
     pytest.param("gl2", (9001, 5), "", marks=pytest.mark.full_size),
     pytest.param("sm2", (5, 9001), "", marks=pytest.mark.full_size),
     pytest.param("rgba8", (5, 5000), "", marks=pytest.mark.full_size)])

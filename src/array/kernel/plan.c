@@ -7,8 +7,6 @@
 
 #include "device/tuner.h"
 
-static const double work_worth_tuning = 2e9;
-
 enum {
     TURNS_PER_PASS = 4096
 };
@@ -110,8 +108,8 @@ static bool is_worth_tuning(const fm_kernel *kernel, const fm_kernel_plan *plan,
 {
     bool is_binding;
     return !plan->is_tuned &&
-           (plan->work_done + work_of(plan, steps) > work_worth_tuning || kernel->lanes ||
-            fm_wanted_variant(kernel->device, &fm_kernel_job, &is_binding) >= 0);
+           (plan->work_done + work_of(plan, steps) > kernel->device->caps.untuned_work ||
+            kernel->lanes || fm_wanted_variant(kernel->device, &fm_kernel_job, &is_binding) >= 0);
 }
 
 static bool needs_cutting(const fm_schedule *schedule)

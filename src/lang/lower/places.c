@@ -107,8 +107,10 @@ static fm_node *read_uniform(fm_lowering *l, const fm_part *part, int place)
 {
     const fm_source_uniform *uniform = &l->unit->source->uniforms[part->symbol->number];
     fm_node *element = part->element;
-    if (uniform->is_a_shape && l->unit->strategy.fixes_shapes)
-        return fm_int(l->g, uniform->numbers[place]);
+    if (uniform->is_a_shape && l->unit->strategy.fixes_shapes &&
+        (!element || fm_is_constant(element)))
+        return fm_int(
+            l->g, uniform->numbers[place + (element ? (int)element->number * uniform->each : 0)]);
     if (!element && part->symbol->type->family == FM_ARRAY_OF)
         element = fm_int(l->g, floor((double)place / uniform->each));
     fm_node wanted = { FM_OP_UNIFORM,         uniform->kind,
