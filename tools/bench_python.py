@@ -84,7 +84,7 @@ def main(side: int) -> None:
     black_scholes(fm, x, y).compute()
     print("passes for Black-Scholes:", device.passes - before)
     first_result = start_up("import fragmill as fm; assert (fm.ones(3) + 1).tolist() == [2] * 3")
-    print(f"to a first result, beyond NumPy's import: {first_result - start_up('import numpy'):.3f} s")
+    print(f"to a first result: {first_result - start_up('import numpy'):.3f} s beyond NumPy")
 
 
 if __name__ == "__main__":

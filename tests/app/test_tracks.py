@@ -48,7 +48,8 @@ def test_a_resumed_run_has_the_same_files(fragmill, folder):
         assert (folder / "parts" / name).read_bytes() == (folder / "whole" / name).read_bytes()
 
     track.write_text(changed := track.read_text().replace("Sun", "Sol"))
-    assert "move it" in fragmill(*ORBIT, "--steps", 1200, "-o", "parts", "--resume", status=1).stderr
+    refusal = fragmill(*ORBIT, "--steps", 1200, "-o", "parts", "--resume", status=1).stderr
+    assert "move it" in refusal
     assert track.read_text() == changed
     fragmill(*ORBIT, "--steps", 3, "-o", "parts", "--overwrite")
     assert not track.exists()

@@ -20,7 +20,8 @@ def test_a_later_write_changes_nothing(device):
     check(x, [9.0, 0, 0])
 
 
-@pytest.mark.parametrize("count", [41, 300_007, pytest.param(30_000_000, marks=pytest.mark.full_size)])
+@pytest.mark.parametrize("count", [41, 300_007,
+                                   pytest.param(30_000_000, marks=pytest.mark.full_size)])
 def test_the_mean_of_ones(device, count):
     x = fm.asarray(np.ones((count, 1), np.float32))
     assert float(x.mean()) == 1 and x.mean(axis=0).tolist() == [1]

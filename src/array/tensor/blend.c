@@ -31,7 +31,7 @@ static fm_status add_points(const fm_array *places, const fm_array *weights, con
                                    rows_of("target_rows", sums),
                                    { "copies", { (float)copies } },
                                    { "place_count", { (float)sums->layout.count / (float)copies } },
-                                   { "is_weighted", { weights != NULL } } },
+                                   { "is_weighted", { weights ? 1.0F : 0.0F } } },
                      .target_count = 1,
                      .cost = 8 * FM_FETCH_COST };
     FM_TRY(compile(device, &pass.program));

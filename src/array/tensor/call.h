@@ -32,10 +32,10 @@ struct fm_tensor {
 #endif
 
 /* A public call starts with this, and returns one of the next three. It declares `shop`. */
-#define FM_START_CALL(shop, device)           \
-    fm_workshop *shop;                        \
-    FM_TRY(fm_enter_workshop(device, &shop)); \
-    if (setjmp(shop->escape))                 \
+#define FM_START_CALL(shop, device)             \
+    fm_workshop *shop;                          \
+    FM_TRY(fm_enter_workshop(device, &(shop))); \
+    if (setjmp((shop)->escape))                 \
     return fm_end_call(shop)
 
 fm_status fm_end_call(fm_workshop *shop);
@@ -77,6 +77,7 @@ static inline fm_parts fm_of_parts(fm_operation operation, fm_parts a, fm_parts 
     return fm_operated_parts(operation, a, b, (fm_parts){ 0 });
 }
 
-#define FM_EACH_PART(p, parts) for (int p = 0; p < 2 && (parts).of[p]; p++)
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `p` is declared here */
+#define FM_EACH_PART(p, parts) for (int p = 0; p < ((parts).of[1] ? 2 : 1); p++)
 
 #endif

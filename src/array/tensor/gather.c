@@ -43,8 +43,10 @@ fm_term *fm_gathered(fm_term *source, fm_term *const *indices)
 fm_term *fm_taken(fm_term *source, int axis, fm_term *along)
 {
     fm_term *indices[FM_MAX_AXES] = { NULL };
-    for (int i = 0; i < source->shape.ndim; i++)
-        indices[i] = i == axis ? along : fm_positions(source->shop, along->shape, i);
+    for (int i = 0; i < FM_MAX_AXES; i++)
+        indices[i] = i == axis || i >= source->shape.ndim
+                         ? along
+                         : fm_positions(source->shop, along->shape, i);
     return fm_gathered(source, indices);
 }
 
@@ -130,8 +132,9 @@ fm_term *fm_overwritten(fm_term *base, fm_view view, fm_term *values)
         fm_term *is_here = retrace(fm_positions(shop, shape, k), &view, &walk, k, indices);
         is_inside = is_inside ? fm_of_both(FM_LOGICAL_AND, is_inside, is_here) : is_here;
     }
-    for (int axis = 0; axis < view.shape.ndim; axis++)
-        indices[axis] = indices[axis] ? indices[axis] : fm_filled(shop, FM_INT32, &shape, 0);
+    fm_term *zero = fm_filled(shop, FM_INT32, &shape, 0);
+    for (int axis = 0; axis < FM_MAX_AXES; axis++)
+        indices[axis] = indices[axis] ? indices[axis] : zero;
     if (count == 1 || values->form == FM_TERM_CONSTANT)
         values = fm_viewed(values, &(fm_view){ shape });
     else

@@ -200,6 +200,8 @@ fm_term *fm_operated(fm_operation operation, fm_term *a, fm_term *b, fm_term *c)
     fm_type type = FM_BOOL;
     fm_shape shape = a->shape;
     for (int i = first; i < count; i++) {
+        if (!in[i])
+            FM_REFUSE(shop, FM_E_ARGUMENT, "an operand is missing");
         type = fm_promote(type, in[i]->type);
         shape = fm_common_shape(shop, &shape, &in[i]->shape);
     }

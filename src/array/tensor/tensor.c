@@ -133,7 +133,9 @@ fm_status fm_tensor_lend(fm_tensor *tensor, const fm_array **array)
 
 fm_status fm_tensor_adopt(fm_tensor **result, fm_array **array)
 {
-    FM_START_CALL(shop, array && *array ? (*array)->device : NULL);
+    if (!array || !*array)
+        return FM_FAIL(FM_E_ARGUMENT, "there is no array to adopt");
+    FM_START_CALL(shop, (*array)->device);
     const fm_shape shape = fm_shape_of_array(*array);
     fm_check_shape(shop, &shape);
     fm_term *term = fm_new_stored(shop, (*array)->type, &shape);

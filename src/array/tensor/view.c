@@ -141,7 +141,7 @@ static fm_view merge_axes(const fm_view *view)
 bool fm_compose_views(const fm_view *outer, const fm_view *inner, fm_view *result)
 {
     const fm_view merged = merge_axes(inner);
-    fm_walk walk;
+    fm_walk walk = { 0 };
     if (!fm_find_walk(outer, &merged.shape, &walk))
         return false;
     *result = (fm_view){ outer->shape, .offset = merged.offset };

@@ -111,7 +111,7 @@ static void print_value(fm_fusion *f, const fm_step *step)
 {
     const fm_term *term = step->term;
     char names[3][16];
-    for (int i = 0; i < 3 && term->in[i]; i++)
+    for (int i = 0; i < 3; i++)
         snprintf(names[i], sizeof names[i], "t%d", step->in[i]);
     const char *const operands[] = { names[0], names[1], names[2] };
     if (term->buffer) {

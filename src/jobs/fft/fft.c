@@ -82,7 +82,7 @@ const fm_job fm_fft_job = { "fft", 1, fm_only_variant, .check = check };
 
 fm_status fm_transform_arrays(const fm_fourier *t)
 {
-    for (int part = 0; part < 2 && t->in[part]; part++) {
+    for (int part = 0; part < (t->in[1] ? 2 : 1); part++) {
         FM_TRY(fm_array_check_sum_range(t->in[part]));
         FM_TRY(fm_array_flatten(t->in[part]));
     }
