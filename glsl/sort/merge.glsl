@@ -1,51 +1,50 @@
-// Batcher's bitonic sort. To merge two sorted runs, compare each key with its MIRROR image in the
-// other run; then with the key half a run away, a quarter, and so on. The upper of each pair keeps
-// the greater. A pass makes two such rounds, and the one that ENDS a merge also those within a texel.
-//
-// Every comparison is in ascending order, so the length need not be a power of two: the keys that
-// would fill it up are all LAST, and never move.
+// One round of a merge sort: sorted runs are merged in pairs. No fragment can wait for another, so each
+// searches for how far both runs are used up where its own block starts. This is Odeh and others' merge path.
+// Places are counted in texels, of four keys each.
 
-#include "prelude/element.glsl"
-#include "sort/order.glsl"
+#include "prelude/word_target.glsl"
+#include "sort/block.glsl"
 
-uniform key_sampler tiles[4]; // with this texel, its first partner, its second, and that one's first
-uniform vec4 heights;         // of those tiles; 0 for one past the end
-uniform vec4 per_row;         // 1 / heights
-uniform float per_column;
+uniform usampler2DArray blocks;
+uniform int column_bits, block_count;
+uniform int run_bits; // a run is 2^run_bits blocks
 
-// For each round: how far away the partner is, and what takes (x, y, 1) to a fraction of a half or
-// more in the upper texel. For a mirror, `first_step` is the size of the two runs together.
-uniform vec2 first_step, second_step;
-uniform vec3 first_bit, second_bit;
+int left, left_end, right_end; // the right run starts at left_end
 
-keys take(key_sampler tile, vec2 pixel, float height, float row)
+uvec4 texel(int place)
 {
-    keys four = fm_numbers(tile, pixel * vec2(per_column, row));
-    return pixel.y < height && pixel.x < extent.x ? four : keys(LAST);
+    int block = place >> 3;
+    return texelFetch(blocks, ivec3(block & ((1 << column_bits) - 1), block >> column_bits, place & 7), 0);
 }
 
-bool is_upper(vec2 pixel, vec3 bit) { return fract(dot(vec3(pixel, 1.0), bit)) >= 0.5; }
+uvec4 from_left(int place) { return place < left_end ? texel(min(place, left_end - 1)) : uvec4(LAST); }
+uvec4 from_right(int place) { return place < right_end ? texel(min(place, right_end - 1)).wzyx : uvec4(LAST); }
 
 void main()
 {
-    vec2 pixel = floor(fm_pixel()) + 0.5;
-    bool upper = is_upper(pixel, first_bit), then_upper = is_upper(pixel, second_bit);
-    vec2 to_second = then_upper ? -second_step : second_step;
-#if MIRROR
-    vec2 partner = (2.0 * floor(pixel / first_step) + 1.0) * first_step - pixel, fourth = partner - to_second;
-#define FACING wzyx
-#else
-    vec2 partner = pixel + (upper ? -first_step : first_step), fourth = partner + to_second;
-#define FACING xyzw
-#endif
-    keys own = keep(bvec4(upper), fm_numbers(tiles[0], pixel * vec2(per_column, per_row.x)),
-                    take(tiles[1], partner, heights.y, per_row.y).FACING);
-    keys other = keep(bvec4(upper), take(tiles[2], pixel + to_second, heights.z, per_row.z),
-                      take(tiles[3], fourth, heights.w, per_row.w).FACING);
-    own = keep(bvec4(then_upper), own, other);
-#if ENDS
-    own = keep(UPPER_PAIR, own, own.zwxy);
-    own = keep(UPPER_OF_PAIRS, own, own.yxwz);
-#endif
-    WRITE(own);
+    int block = (int(gl_FragCoord.y) << column_bits) + int(gl_FragCoord.x), run = 8 << run_bits;
+    left = 8 * block & -2 * run;
+    left_end = min(left + run, 8 * block_count);
+    right_end = min(left + 2 * run, 8 * block_count);
+
+    // The left run's texel i faces the right run's at `across - i`, backward. The smaller of each two keys that
+    // face each other came before this block. Find the first texel in which the left run does not always win.
+    int across = left_end + 8 * block - 1;
+    int low = max(left, across + 1 - right_end), end = min(8 * block, left_end), high = end;
+    for (int halving = 0; halving < run_bits + 4 && low < high; halving++) {
+        int middle = (low + high) >> 1;
+        if (texel(middle).w <= texel(across - middle).x)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+
+    // Eight texels further on, the smaller keys are this block's, and are bitonic. Where the first texel's keys
+    // were used up already, a ninth takes their place.
+    int facing = across - low + 8;
+    uvec4 first = from_left(low), before = from_right(max(facing - 8, 0));
+    uvec4 is_used = low < end ? -uvec4(lessThanEqual(first, before)) : uvec4(0u);
+#define SMALLER(i) min(from_left(low + i), from_right(facing - i))
+    write_block(min(first, from_right(facing)) & ~is_used | min(from_left(low + 8), before) & is_used, SMALLER(1),
+                SMALLER(2), SMALLER(3), SMALLER(4), SMALLER(5), SMALLER(6), SMALLER(7));
 }

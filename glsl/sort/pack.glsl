@@ -1,4 +1,4 @@
-// The start of a sort: four elements go into a texel, in order.
+// The start of a bitonic sort: four elements go into a texel, in order.
 
 #include "prelude/element.glsl"
 #include "sort/order.glsl"

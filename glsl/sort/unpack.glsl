@@ -1,4 +1,4 @@
-// The end of a sort: each key becomes an element again, in a texel of its own.
+// The end of a bitonic sort: each key becomes an element again, in a texel of its own.
 
 #include "prelude/element.glsl"
 #include "sort/order.glsl"

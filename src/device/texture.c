@@ -105,9 +105,9 @@ fm_status fm_texture_new_as(fm_device *device, fm_texture *texture, int width, i
 }
 
 fm_status fm_texture_new_layered(fm_device *device, fm_texture *texture, int width, int height,
-                                 int layers)
+                                 int layers, fm_storage storage)
 {
-    *texture = (fm_texture){ 0, width, height, 4, 4, FM_SINGLE, layers };
+    *texture = (fm_texture){ 0, width, height, 4, 4, storage, layers };
     return obtain(device, texture);
 }
 

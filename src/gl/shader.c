@@ -119,15 +119,15 @@ static void describe_type(GLenum type, fm_slot *slot)
     static const struct {
         char kind;
         GLenum types[4]; /* by their size */
-    } kinds[] = {
-        { 'f', { GL_FLOAT, GL_FLOAT_VEC2, GL_FLOAT_VEC3, GL_FLOAT_VEC4 } },
-        { 'i', { GL_INT, GL_INT_VEC2, GL_INT_VEC3, GL_INT_VEC4 } },
-        { 'b', { GL_BOOL, GL_BOOL_VEC2, GL_BOOL_VEC3, GL_BOOL_VEC4 } },
-        { 'u',
-          { GL_UNSIGNED_INT, GL_UNSIGNED_INT_VEC2, GL_UNSIGNED_INT_VEC3, GL_UNSIGNED_INT_VEC4 } },
-        { 'm', { 0, GL_FLOAT_MAT2, GL_FLOAT_MAT3, GL_FLOAT_MAT4 } },
-        { 's', { GL_SAMPLER_2D, GL_UNSIGNED_INT_SAMPLER_2D, GL_SAMPLER_2D_ARRAY, GL_SAMPLER_3D } }
-    };
+    } kinds[] = { { 'f', { GL_FLOAT, GL_FLOAT_VEC2, GL_FLOAT_VEC3, GL_FLOAT_VEC4 } },
+                  { 'i', { GL_INT, GL_INT_VEC2, GL_INT_VEC3, GL_INT_VEC4 } },
+                  { 'b', { GL_BOOL, GL_BOOL_VEC2, GL_BOOL_VEC3, GL_BOOL_VEC4 } },
+                  { 'u',
+                    { GL_UNSIGNED_INT, GL_UNSIGNED_INT_VEC2, GL_UNSIGNED_INT_VEC3,
+                      GL_UNSIGNED_INT_VEC4 } },
+                  { 'm', { 0, GL_FLOAT_MAT2, GL_FLOAT_MAT3, GL_FLOAT_MAT4 } },
+                  { 's', { GL_SAMPLER_2D, GL_SAMPLER_2D_ARRAY, GL_SAMPLER_3D } },
+                  { 's', { GL_UNSIGNED_INT_SAMPLER_2D, GL_UNSIGNED_INT_SAMPLER_2D_ARRAY } } };
     slot->kind = 0;
     for (size_t i = 0; i < FM_COUNT(kinds); i++) {
         for (int size = 1; size <= 4; size++) {

@@ -62,8 +62,9 @@ fm_status fm_gl_new_texture(fm_gl *gl, fm_texture *texture)
     glTexParameteri(kind, GL_TEXTURE_MAX_LEVEL, 0);
     if (texture->layers) {
         glTexParameteri(kind, GL_TEXTURE_WRAP_R, GL_CLAMP_TO_EDGE);
-        glTexImage3D(kind, 0, GL_RGBA32F, texture->width, texture->height, texture->layers, 0,
-                     GL_RGBA, GL_FLOAT, NULL);
+        glTexImage3D(kind, 0, formats[texture->storage].four_channels, texture->width,
+                     texture->height, texture->layers, 0, host_format(texture), host_type(texture),
+                     NULL);
     } else {
         glTexImage2D(GL_TEXTURE_2D, 0,
                      texture->stored_channels == 1 ? formats[texture->storage].one_channel

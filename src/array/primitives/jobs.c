@@ -98,7 +98,7 @@ static fm_status check_scan(fm_device *device, int variant)
 static fm_status check_sort(fm_device *device, int variant)
 {
     (void)variant;
-    FM_TRY(fm_sort_compile(device, FM_FLOAT32, (fm_program *[6]){ 0 }));
+    FM_TRY(fm_sort_compile(device, FM_FLOAT32));
     return run_trial(device, "sort", 1, try_sort);
 }
 

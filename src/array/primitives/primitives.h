@@ -8,6 +8,15 @@
 #include "device/pass.h"
 #include "device/tuner.h"
 
+/* That it takes to number so many things. */
+static inline int fm_bits_for(size_t count)
+{
+    int bits = 0;
+    while ((size_t)1 << bits < count)
+        bits++;
+    return bits;
+}
+
 /* Whether elements of this type are compared as uint keys. */
 bool fm_has_keys(const fm_device *device, fm_type type);
 
@@ -32,12 +41,14 @@ fm_status fm_read_element(fm_device *device, const fm_texture *texture, fm_type 
 fm_status fm_reduce_compile(fm_device *device, fm_type type, fm_reduction reduction,
                             fm_program *programs[2]);
 fm_status fm_scan_compile(fm_device *device, fm_type type, fm_program *programs[3]);
-fm_status fm_sort_compile(fm_device *device, fm_type type, fm_program *programs[6]);
+fm_status fm_sort_compile(fm_device *device, fm_type type);
+fm_status fm_bitonic_compile(fm_device *device, fm_type type, fm_program *programs[6]);
 fm_status fm_blur_compile(fm_device *device);
 
 fm_status fm_reduce_array(const fm_array *array, fm_reduction reduction, fm_reduced *result);
 fm_status fm_scan_array(const fm_array *array, fm_array *sums);
 fm_status fm_sort_array(const fm_array *array, fm_array *sorted);
+fm_status fm_bitonic_sort(const fm_array *array, fm_array *sorted);
 fm_status fm_blur_array(const fm_array *image, fm_array *blurred, double sigma);
 
 #endif

@@ -68,7 +68,9 @@ static fm_term *tally(fm_term *places, fm_term *weights, int64_t length)
     fm_term *sums = fm_filled(shop, weights ? FM_FLOAT32 : FM_INT32, &bins, 0);
     if (length == 0 || places->shape.size[0] == 0)
         return sums;
-    fm_term *blended = fm_blended(places, weights, length);
+    /* A software renderer sets points up slowly, on one thread. */
+    bool sorts_faster = shop->device->software && shop->has_integers && !weights;
+    fm_term *blended = sorts_faster ? NULL : fm_blended(places, weights, length);
     if (blended || places->shape.size[0] <= shop->exact_range / 2)
         return blended ? blended : tally_row(places, weights, length);
 

@@ -90,7 +90,7 @@ fm_status fm_extended_fft_compile(fm_device *device, int length)
 static fm_status new_layers(const fm_extended_fft *fft, int radix, fm_texture *texture)
 {
     return fm_texture_new_layered(fft->device, texture, fft->width,
-                                  FM_DIVIDE_UP(fft->length / radix, fft->width), radix);
+                                  FM_DIVIDE_UP(fft->length / radix, fft->width), radix, FM_SINGLE);
 }
 
 fm_status fm_extended_fft_new_input(const fm_extended_fft *fft, fm_texture *input)
