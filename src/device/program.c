@@ -73,7 +73,8 @@ static fm_status get_part(fm_device *device, fm_program wanted, const fm_define 
     const char *text = wanted.text;
     write_header(&device->caps, defines, part, wanted.header, sizeof wanted.header);
     for (*program = device->programs; *program; *program = (*program)->next)
-        if ((*program)->text == text && strcmp((*program)->header, wanted.header) == 0)
+        if ((*program)->text == text && strcmp((*program)->header, wanted.header) == 0 &&
+            (!wanted.vertex_file || strcmp((*program)->vertex_file, wanted.vertex_file) == 0))
             return FM_OK;
     fm_status status = add(device, &wanted,
                            (const char *[]){ wanted.header, fm_glsl_text("prelude/dialect.glsl"),

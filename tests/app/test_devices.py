@@ -196,7 +196,7 @@ def test_selftest_passes_every_variant_of_the_profile(fragmill, profile, support
     assert report["parts"] == {
         **dict.fromkeys("fft live ceilings maths matmul-helpers nbody-survey".split(), "ok"),
         "lbm-teaching": "unsupported" if profile == "rgba8" else "ok",
-        **dict.fromkeys(["extended", "matmul-extended", "nbody-extended"],
+        **dict.fromkeys(["extended", "matmul-extended", "nbody-extended", "scatter"],
                         "ok" if is_newer else "unsupported")}
     misfits = fragmill.misfits(report)
     assert failed_variants(report) == misfits

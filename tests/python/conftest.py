@@ -1,4 +1,4 @@
-"""The package is imported from the build, and each profile's device is opened once."""
+"""Each profile's device is opened once."""
 import os
 import sys
 
@@ -6,7 +6,6 @@ import pytest
 from conftest import BUILD
 from hypothesis import HealthCheck, Phase, settings
 
-sys.path.insert(0, str(BUILD / "python"))
 PROFILES = ["gl3", "gl2", "sm2", "rgba8"]
 
 settings.register_profile(

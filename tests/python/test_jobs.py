@@ -46,7 +46,8 @@ def test_a_flow_is_the_commands(fragmill, gl3):
 def test_a_mask_in_the_tunnel(gl3):
     y, x = np.mgrid[:40, :96]
     wing = (abs(y - 20 + (x - 30) * 0.4) < 2) & (abs(x - 30) < 7)
-    flows = [fm.WindTunnel(mask, reynolds=15).step(600) for mask in (wing, wing[::-1])]
+    with pytest.warns(fm.DeviceWarning, match="9 cells across"):
+        flows = [fm.WindTunnel(mask, reynolds=15).step(600) for mask in (wing, wing[::-1])]
     assert (flows[0].solid == wing).all() and not flows[0].velocity[wing].any()
     up, down = (flow.forces() for flow in flows)
     assert up.drag == pytest.approx(down.drag, 0.02) and up.drag > 0
