@@ -35,7 +35,7 @@ fm_term *fm_gathered(fm_term *source, fm_term *const *indices)
         for (int axis = 0; axis < whole.shape.ndim && k == 0; axis++)
             if (whole.shape.size[axis] == 1 && indices[axis]->form != FM_TERM_POSITION)
                 index = add_multiple(index, indices[axis], 1);
-        term->in[k] = fm_retain(index ? index : fm_like(indices[0], 0));
+        term->in[k] = fm_retain(index ? index : fm_filled(shop, FM_INT32, &term->shape, 0));
     }
     return fm_bounded(term);
 }
