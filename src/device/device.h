@@ -62,11 +62,11 @@ struct fm_device {
 /* A public call that touches OpenGL sits between these two. `leave` waits for the call's draws,
  * except after fm_begin, and returns `status` unless that was FM_OK and they failed. */
 fm_status fm_device_enter(fm_device *device);
-/* The same in two steps, for a call that may well not need OpenGL. */
-fm_status fm_device_claim(fm_device *device);
-fm_status fm_device_wake(fm_device *device);
 /* The same, for work that must not be cancelled: it reports no progress. */
 fm_status fm_device_enter_quietly(fm_device *device);
+/* fm_device_enter in two steps, for a call that may well not need OpenGL. */
+fm_status fm_device_claim(fm_device *device);
+fm_status fm_device_wake(fm_device *device);
 fm_status fm_device_leave(fm_device *device, fm_status status);
 
 /* For a public call that fails outside those two. It passes the status on. */

@@ -1,13 +1,11 @@
 /* Sorting along an axis, and searching what is sorted. */
-#include <math.h>
-
 #include "array/primitives/primitives.h"
 #include "array/tensor/call.h"
 #include "array/tensor/launch.h"
 
 static double halvings_for(int64_t length)
 {
-    return ilogb((double)length) + 1;
+    return fm_bits_for((size_t)length + 1);
 }
 
 static fm_term *by_ranks(fm_term *rows, bool gives_order)

@@ -44,10 +44,10 @@ typedef enum fm_status {
     FM_E_TYPE
 } fm_status;
 
-/* "FM_E_LOST", and a phrase that explains it. fm_last_error has the particulars. */
 /* Of the library that is running, where FM_VERSION is that of the header. */
 FM_API const char *fm_version(void);
 
+/* "FM_E_LOST", and a phrase that explains it. fm_last_error has the particulars. */
 FM_API const char *fm_status_name(fm_status status);
 FM_API const char *fm_status_text(fm_status status);
 

@@ -10,7 +10,6 @@ from ._array import Shape
 
 Axes = Union[int, Sequence[int], None]
 AxisError: type[ValueError] = getattr(np, "exceptions", np).AxisError
-MOST_AXES = 8
 
 
 def ints(given: Any) -> Shape:

@@ -214,6 +214,12 @@ class Handle:
     def _call(self, function: Callable[..., int], *arguments: Any) -> None:
         self._device._call(function, self._cell[0], *arguments)
 
+    def _ask(self, function: Callable[..., int], struct: str, *arguments: Any) -> Any:
+        """The struct that a call fills in."""
+        answer = sized(struct)
+        self._call(function, *arguments, answer)
+        return answer
+
     @property
     def device(self) -> Device:
         return self._device

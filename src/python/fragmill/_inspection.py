@@ -3,9 +3,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ._arguments import MOST_AXES
 from ._device import Device, _State, get_device
 from ._dtypes import TYPES, DType, complex64, float32, int32, isdtype
+from ._library import lib
 
 __all__ = ["__array_namespace_info__"]
 
@@ -13,7 +13,7 @@ __all__ = ["__array_namespace_info__"]
 class Info:
     def capabilities(self) -> dict[str, Any]:
         return {"boolean indexing": True, "data-dependent shapes": True,
-                "max dimensions": MOST_AXES}
+                "max dimensions": lib.FM_MAX_AXES}
 
     def default_device(self) -> Device:
         return get_device()

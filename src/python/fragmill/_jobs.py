@@ -98,9 +98,7 @@ class WindTunnel(Handle):
         self.reynolds, self.dx, self.dt = float(info.reynolds), float(info.dx), float(info.dt)
 
     def _info(self) -> Any:
-        info = sized("fm_flow_info")
-        self._call(lib.fm_flow_get_info, info)
-        return info
+        return self._ask(lib.fm_flow_get_info, "fm_flow_info")
 
     @property
     def steps(self) -> int:
@@ -176,9 +174,7 @@ class NBody(Handle):
             softening=softening, precision=precisions.index(precision), fixed_step=fixed_step))
 
     def _info(self) -> Any:
-        info = sized("fm_nbody_info")
-        self._call(lib.fm_nbody_get_info, info)
-        return info
+        return self._ask(lib.fm_nbody_get_info, "fm_nbody_info")
 
     def _bodies(self) -> Floats:
         bodies = np.empty(self._shape)
@@ -282,8 +278,7 @@ class Plasma(Handle):
 
     def totals(self) -> Totals:
         """Over the whole box."""
-        found = sized("fm_pic_totals")
-        self._call(lib.fm_pic_get_totals, found)
+        found = self._ask(lib.fm_pic_get_totals, "fm_pic_totals")
         return Totals(found.kinetic_energy, found.field_energy,
                       (found.momentum[0], found.momentum[1]), found.charge)
 

@@ -80,8 +80,7 @@ class Kernel(Handle):
         self.uniforms: dict[str, str] = {}  # the type of each
         for index in range(len(self.inputs) + len(self.outputs),
                            lib.fm_kernel_parameter_count(self._cell[0])):
-            found = sized("fm_kernel_parameter")
-            self._call(lib.fm_kernel_get_parameter, index, found)
+            found = self._ask(lib.fm_kernel_get_parameter, "fm_kernel_parameter", index)
             self.uniforms[text_of(found.name)] = text_of(found.type)
         self.steps_made = 0  # by the last call
 
