@@ -36,6 +36,7 @@ static fm_term *by_the_primitive(fm_term *row)
     const fm_shape storage = fm_vector_shape(row->shape.size[1]);
     const fm_array *array = fm_flat_array(row, storage);
     fm_term *sorted = fm_allocated(shop, row->type, &storage, 1);
+    fm_must(shop, fm_check_variant(shop->device, &fm_sort_job, 0));
     if (!fm_inherit_fault(sorted, row->buffer))
         fm_must(shop, fm_sort_array(array, sorted->buffer->array));
     return sorted;
