@@ -10,6 +10,8 @@ from typing import Any, Callable
 import numpy as np
 
 import fragmill as fm
+from fragmill._kernel import DeviceArray
+from fragmill._library import ffi, lib
 
 
 def seconds(work: Callable[[], Any], patience: float = 1.5) -> float:
@@ -43,6 +45,16 @@ def count_up(xp: Any) -> Any:
     for _ in range(10_000):
         x += 1
     return np.asarray(x)
+
+
+def seconds_of_fm_matmul(a: fm.Array, b: fm.Array) -> float:
+    """The C library's own call, on the same matrices."""
+    device, operands = a.device, ffi.new("fm_array *[2]")
+    product = DeviceArray(a.device, a.shape, a.dtype)
+    a._call(lib.fm_tensor_lend, operands)
+    b._call(lib.fm_tensor_lend, operands + 1)
+    return seconds(lambda: device._call(lib.fm_matmul, device._cell[0], *operands,
+                                        product._cell[0]))
 
 
 def start_up(program: str) -> float:
@@ -83,6 +95,8 @@ def main(side: int) -> None:
     before = device.passes
     black_scholes(fm, x, y).compute()
     print("passes for Black-Scholes:", device.passes - before)
+    report("fm_matmul", 2e-9 * side**3, "GFLOP/s", seconds_of_fm_matmul(x, y),
+           seconds(lambda: hosts[0] @ hosts[1]))
     first_result = start_up("import fragmill as fm; assert (fm.ones(3) + 1).tolist() == [2] * 3")
     print(f"to a first result: {first_result - start_up('import numpy'):.3f} s beyond NumPy")
 

@@ -8,8 +8,6 @@ bool has_minus(float x) { return x < 0.0 || 1.0 / x < 0.0; }
 
 float copy_sign(float x, float model) { return has_minus(model) ? -abs(x) : abs(x); }
 
-float divide(float a, float b) { return a / b; }
-
 // The language's mod is exact for quotients below 2^21, so a larger one is taken away in stages.
 float remainder_of_sizes(float a, float b)
 {
@@ -39,7 +37,7 @@ float remainder(float a, float b)
 // The quotient may round up to a whole number, so it is the remainder that decides.
 float floor_divide(float a, float b)
 {
-    float quotient = a / b;
+    float quotient = fm_divide(a, b);
     if (!is_finite(quotient) || abs(quotient) > 16777216.0)
         return quotient;
     float rest = remainder_of_sizes(abs(a), abs(b)), whole = round((abs(a) - rest) / abs(b));

@@ -8,6 +8,11 @@ static double inversesqrt(double x)
     return 1 / sqrt(x);
 }
 
+static double divide(double x, double y)
+{
+    return x / y;
+}
+
 /* With the divisor's sign, as in NumPy. */
 static double floored_mod(double x, double y)
 {
@@ -43,6 +48,7 @@ const fm_function fm_functions[] = { { "sqrt", 8, sqrt, NULL, POSITIVE },
                                      { "atan2", 35, NULL, atan2 },
                                      { "pow", 50, NULL, pow },
                                      { "remainder", 40, NULL, floored_mod },
+                                     { "divide", 25, NULL, divide },
 
                                      { "sealed", 1 },
                                      { "draw", 200 },

@@ -102,6 +102,21 @@ def test_functions_of_two_numbers(fragmill, count):
     assert not np.any((np.sign(rest) == -np.sign(y)) | (abs(rest) > abs(y)))
 
 
+def test_fm_divide_rounds_as_a_cpu_does(fragmill, count):
+    wholes = np.random.default_rng(2).integers(1, 4096, (2, count))
+    edges = np.meshgrid(*[np.float32([0, -0.0, 1, -41, np.inf, np.nan, TINY])] * 2)
+    x = np.float32(np.r_[wholes[0] * wholes[1], edges[0].ravel(), arguments(count)])
+    y = np.float32(np.r_[wholes[1], edges[1].ravel(), arguments(count, 1)[::-1]])
+    got, by_41 = compute(fragmill, ["fm_divide(x(), y())", "fm_divide(x(), 41.0)"], x=x, y=y)
+    assert np.array_equal(got[:count], wholes[0])
+    assert np.array_equal(by_41[:count], x[:count] / np.float32(41))
+    assert np.array_equal(np.signbit(got[x / y == 0]), np.signbit((x / y)[x / y == 0]))
+    errors = ulps(got, np.float64(x) / y)
+    is_moderate = np.all([abs(np.log10(abs(number))) < 23 for number in (x, y, x / y)], axis=0)
+    report("fm_divide", errors[is_moderate], 0.5001, x[is_moderate], y[is_moderate])
+    report("fm_divide at the ends of the range", errors, 2.5, x, y)
+
+
 def test_exact_functions(fragmill, count):
     x = np.r_[arguments(count), np.float32([*np.arange(-9, 9, 0.5), 0.49999997, 8388607.5])]
     for name, got in zip(EXACT, compute(fragmill, [f"{name}(x())" for name in EXACT], x=x)):

@@ -58,6 +58,11 @@ EACH(modulo)
     return fm_call_library(c, "remainder", x[0], x[1]);
 }
 
+EACH(quotient)
+{
+    return fm_call_library(c, "divide", x[0], x[1]);
+}
+
 EACH(angle)
 {
     return fm_multiply(c->g, x[0], NUMBER(is_called(c, "radians ") ? M_PI / 180 : 180 / M_PI));
@@ -288,7 +293,7 @@ const fm_builtin fm_scalar_builtins[] = {
     { "fm_min", "iii ", least },      { "fm_max", "iii ", greatest },
     { "fm_abs", "ii ", magnitude },   { "fm_clamp", "iiii ", clamp },
     { "fm_random", "f ", uniform_random }, { "fm_normal", "f ", normal_random },
-    { "fm_rounded", "FF ", rounded },
+    { "fm_rounded", "FF ", rounded }, { "fm_divide", "FFF FFf ", quotient },
     { "fm_assert", "bb bbi bbu bbf bbii bbif bbiii ", NULL, assertion },
     { 0 }
 };

@@ -33,7 +33,7 @@ def _power(w: Writer, base: Value, exponent: Value) -> Value:
     if exponent.type == "int" and exponent.known is not None and abs(exponent.known) <= 8:
         kind = "float" if exponent.known < 0 else kind
         product = " * ".join([base.as_type(kind)] * abs(exponent.known)) or f"{kind}(1)"
-        return w.let(kind, f"divide(1.0, {product})" if exponent.known < 0 else product)
+        return w.let(kind, f"fm_divide(1.0, {product})" if exponent.known < 0 else product)
     if kind == "float" or (exponent.known or 0) < 0:
         return w.let("float", f"pow({base.as_type('float')}, {exponent.as_type('float')})")
     w.require(f"{exponent.as_type(kind)} >= 0", ValueError,
@@ -68,7 +68,7 @@ def binary(w: Writer, symbol: str, a: Value, b: Value) -> Value:
     if kind == "int":
         w.require(f"{right} != 0", ZeroDivisionError, "the int {} is divided by 0", left)
     if symbol == "/":
-        return w.let("float", f"divide(float({left}), float({right}))")
+        return w.let("float", f"fm_divide(float({left}), float({right}))")
     names = {"//": ("fm_div", "floor_divide"), "%": ("fm_mod", "remainder")}[symbol]
     return w.let(kind, f"{names[kind == 'float']}({left}, {right})")
 
