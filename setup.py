@@ -32,5 +32,5 @@ class ForAnyPython(bdist_wheel):  # type: ignore[misc]
 
 
 header = Path("src/include/fragmill/base.h").read_text()
-setup(version=re.findall(r'FM_VERSION "(.*)"', header)[0], distclass=WithMachineCode,
-      cmdclass={"build_py": Make, "bdist_wheel": ForAnyPython})
+setup(version=re.findall(r'FM_VERSION "(.*)"', header)[0], license="MIT",
+      distclass=WithMachineCode, cmdclass={"build_py": Make, "bdist_wheel": ForAnyPython})

@@ -137,8 +137,9 @@ fm_status fm_array_clear(fm_array *array)
 fm_status fm_array_create(fm_device *device, fm_array **array, const fm_array_desc *desc)
 {
     FM_TRY(fm_array_allocate(device, array, desc, 1));
-    fm_status status =
-        desc->data.data || desc->data.bytes ? upload(*array, desc->data) : fm_array_clear(*array);
+    fm_status status = desc->data.data || desc->data.bytes ? upload(*array, desc->data)
+                       : desc->skips_zeros                 ? fm_array_prepare_target(*array, 1)
+                                                           : fm_array_clear(*array);
     if (status != FM_OK)
         fm_array_free(array);
     return status;

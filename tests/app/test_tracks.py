@@ -1,5 +1,6 @@
 """nbody's trajectories, units and pictures."""
 import csv
+import shutil
 import signal
 
 import numpy as np
@@ -72,3 +73,15 @@ def test_each_galaxy_has_its_colour(fragmill, folder):
                    for colour in (BLUE, ORANGE))
     assert left.max() < 500 < right.min()
     assert "not both" in fragmill(*ORBIT, "--g", 1, "--steps", 1, "-o", "x", status=2).stderr
+
+
+def test_the_stored_sample_goes_on(fragmill, folder):
+    shutil.copytree(fragmill.root / "tests/samples/nbody-tracked-2", folder / "parts")
+    fragmill(*ORBIT, "--steps", 60, "-o", "parts", "--resume")
+    fragmill(*ORBIT, "--steps", 60, "--track", 7, "-o", "whole")
+    parts, whole = (np.loadtxt(folder / run / "trajectories.csv", delimiter=",", skiprows=1,
+                               usecols=(0, -2, -3)) for run in ("parts", "whole"))
+    np.testing.assert_allclose(parts, whole, atol=1e-8)
+    parts, whole = (pixels_like(folder / run / "bodies.png", ORANGE).sum()
+                    for run in ("parts", "whole"))
+    assert parts == pytest.approx(whole, 0.05)

@@ -1,5 +1,6 @@
 /* Creating, running and destroying, over and over, must leave nothing behind. */
 #include <epoxy/gl.h>
+#include <fragmill/tensor.h>
 #include <malloc.h>
 #include <string.h>
 
@@ -64,10 +65,43 @@ static void ten_thousand_cycles_stay_flat(void **state)
     assert_in_range(heap_bytes(), 0, heap + (2 << 20));
 }
 
+/* Each round has another shape, and is read only now and then. */
+static void run_tensors(fm_device *device, fm_tensor **total, size_t rounds)
+{
+    fm_tensor *x = NULL;
+    for (size_t round = 0; round < rounds; round++) {
+        assert_ok(fm_tensor_range(&x, device, FM_FLOAT32, 2 + round % SIZES, 1, 0));
+        assert_ok(fm_tensor_apply(&x, FM_SQUARE, x, NULL, NULL));
+        assert_ok(fm_tensor_reduce(&x, x, FM_REDUCE_MAX, FM_ALL_AXES));
+        assert_ok(fm_tensor_apply(total, FM_ADD, *total, x, NULL));
+    }
+    assert_ok(fm_tensor_compute(*total));
+    fm_tensor_destroy(&x);
+}
+
+static void operations_on_tensors_stay_flat(void **state)
+{
+    fm_device *device = *state;
+    fm_tensor *total = NULL;
+    const size_t first = (size_t)4 * SIZES, more = cycles_per_kernel == 1 ? 25000 : first;
+    assert_ok(fm_tensor_full(&total, device, FM_FLOAT32, 0, NULL, 0));
+    run_tensors(device, &total, first);
+    int objects = count_gl_objects(device);
+    size_t heap = heap_bytes();
+    run_tensors(device, &total, more);
+    assert_in_range(count_gl_objects(device), 0, objects + 16); /* a few more spares and shaders */
+    assert_in_range(heap_bytes(), 0, heap + (2 << 20));
+    float sum;
+    assert_ok(fm_tensor_read(total, fm_span_of(&sum, sizeof sum)));
+    assert_int_equal(sum, first + more);
+    fm_tensor_destroy(&total);
+}
+
 int main(int count, char **arguments)
 {
     if (count > 1 && strcmp(arguments[1], "--full-size") == 0)
         cycles_per_kernel = 1;
-    const struct CMUnitTest tests[] = { device_test(ten_thousand_cycles_stay_flat) };
+    const struct CMUnitTest tests[] = { device_test(ten_thousand_cycles_stay_flat),
+                                        device_test(operations_on_tensors_stay_flat) };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,6 +26,8 @@ def seeds(name):
                    for seed in range(24)]
         return [*(text.encode() for text, _, _ in samples["REFUSALS"]),
                 *(text.encode() for text in kernels),
+                b"#version 130\n#pragma fm_check_overflow\nvoid kernel() { int i = int(a()) * 9; "
+                b"fm_assert(i < 5, i, b()); z = fm_divide(fm_rounded(a() + 1.0), b()); }",
                 *(path.read_bytes() for path in project.glob("examples/*.glsl"))]
     if name == "fuzz_lbm":
         return [path.read_bytes() for pattern in ("examples/*.json", "tests/samples/lbm-*/*")

@@ -231,3 +231,26 @@ def test_a_variable_does_not_outlive_a_loop_that_never_runs(fragmill):
                 for (int i = min(int(a()), 3); i >= 5; i--) z += count();
         }""", "--profile", "sm2", a=[1, 2, 9])
     assert list(z) == [1, 1, 1]
+
+
+def test_fm_assert_names_its_line_and_values(fragmill):
+    text = "void kernel() {\n fm_assert(x() < 2.5, thread.x, x());\n z = x(); }"
+    assert fragmill.kernel(text, x=np.arange(3.0)).tolist() == [0, 1, 2]
+    message = fragmill.kernel(text, x=np.array([0, 1, 7.5, 2]), status=1)
+    assert "k.glsl:2:" in message and "thread 2" in message and "2, 7.5" in message
+
+
+def test_fm_rounded_keeps_a_compensated_sum(fragmill):
+    text = """void kernel() { float lost = 0.0;
+        for (int i = 0; i < 200; i++) {
+            float term = fm_rounded(x(i) - lost), sum = fm_rounded(z + term);
+            lost = fm_rounded(sum - z) - term;
+            z = sum; } }"""
+    assert fragmill.kernel(text, "--shape", 1, x=np.r_[2.0**24, [1] * 198, 0]) == 2**24 + 198
+
+
+def test_the_pragma_that_checks_overflow(fragmill):
+    text = "#version 130\n%s\nvoid kernel() { z = float(int(x()) * 65536); }"
+    x = np.array([1.0, 32768])
+    assert fragmill.kernel(text % "", x=x).tolist() == [65536, -2**31]
+    assert "thread 1" in fragmill.kernel(text % "#pragma fm_check_overflow", x=x, status=1)

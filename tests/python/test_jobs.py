@@ -79,3 +79,10 @@ def test_a_plasma_is_the_commands(fragmill, gl3):
 def test_coles_factor(gl3):
     assert fm.trial_factor(67, 1, 30) == [193707721]
     pytest.raises(ValueError, fm.trial_factor, 68, 1, 30)
+
+
+def test_advice_names_pythons_arguments(gl3):
+    with pytest.raises(ValueError, match=r"shape=\(\d+, \d+\) would be stable.* smagorinsky=0.14"):
+        fm.WindTunnel(scene="cavity", shape=(16, 16), reynolds=1e6)
+    with pytest.raises(fm.KernelError, match="z = --g;"):
+        fm.Kernel("void kernel() { z = --g; }")

@@ -28,6 +28,7 @@ def built(fragmill, kind):
     return next((fragmill.folder / "dist").iterdir())
 
 
+@pytest.mark.installs
 @pytest.mark.parametrize("kind", ["sdist", pytest.param("wheel", marks=pytest.mark.full_size),
                                   pytest.param("git", marks=pytest.mark.full_size)])
 def test_installing(fragmill, kind):

@@ -22,6 +22,8 @@ static fm_message name_thread(const fm_tile_run *run, int lane, bool names_the_s
                  place[3] = { index % size[0], index / size[0] % size[1],
                               index / size[0] / size[1] };
     fm_message name = { "" };
+    if (run->kernel->source.is_generated)
+        return (fm_message){ "an element" };
     fm_message_add(&name, "thread %zu", index);
     if (output->ndim == 2)
         fm_message_add(&name, " (x = %zu, y = %zu)", place[0], place[1]);

@@ -8,7 +8,8 @@ import warnings
 import weakref
 from typing import Any, Callable, ClassVar
 
-from ._library import DeviceError, DeviceWarning, c_text, exception_for, ffi, lib, sized, text_of
+from ._library import (DeviceError, DeviceWarning, c_text, exception_for, ffi, in_pythons_words,
+                       lib, sized, text_of)
 
 __all__ = ["Device", "get_device", "set_device"]
 
@@ -35,7 +36,7 @@ def _report_progress(user: Any, task: Any, done: float, total: float) -> bool:
 
 def _log(user: Any, level: int, message: Any) -> None:
     if level == lib.FM_LOG_WARNING:
-        _State.warnings.append(text_of(message))
+        _State.warnings.append(in_pythons_words(text_of(message)))
 
 
 _progress_callback = ffi.callback("fm_progress_fn", _report_progress, 1, _note_interruption)
@@ -59,7 +60,7 @@ class Device:
     `name` is a number from `fragmill info`, part of a name, "hardware" or "software". `profile`
     is "gl3", "gl2", "sm2" or "rgba8". Within `with`, it is the default device, and then it closes.
 
-    >>> with fm.Device("software", profile="gl2") as old:
+    >>> with fm.Device(profile="gl2") as old:
     ...     print(fm.arange(3) * 2, old.profile)
     [0 2 4] gl2
     """

@@ -28,7 +28,8 @@ class DeviceArray(Handle):
             raise ValueError(f"a kernel takes up to 3 axes, not {len(shape)}")
         self._shape = shape
         self._open(device, lib.fm_array_new, sized(
-            "fm_array_desc", ndim=len(shape) or 1, shape=shape or (1,), type=_dtypes.CODES[dtype]))
+            "fm_array_desc", ndim=len(shape) or 1, shape=shape or (1,), type=_dtypes.CODES[dtype],
+            skips_zeros=True))
 
     def adopted(self) -> Array:
         array = made_by(self._device, lib.fm_tensor_adopt, self._cell)

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import Any
 
 from ._ffi import ffi as ffi
@@ -41,9 +42,19 @@ def c_text(text: str) -> Any:
     return ffi.new("char[]", text.encode())
 
 
+def in_pythons_words(message: str) -> str:
+    """The library's advice names the command line's options."""
+    message = re.sub(r"--size (\d+)x(\d+)", r"shape=(\2, \1)", message)
+    message = re.sub(r"--precision (\w+)", r"precision='\1'", message)
+    message = re.sub(r"--type (\w+)=(\w+)", r"dtype={'\1': fm.\2}", message)
+    return re.sub(r"--(dt|g|softening|fixed-step|lattice-speed|smagorinsky|max-iterations|fold)\b"
+                  r"( (?=\d))?", lambda m: m[1].replace("-", "_") + "=" * bool(m[2]), message)
+
+
 def exception_for(status: int) -> Exception:
     """Of the call that this thread has just made."""
-    return EXCEPTIONS.get(status, DeviceError)(text_of(lib.fm_last_error(ffi.NULL)))
+    advice, line_break, quoted = text_of(lib.fm_last_error(ffi.NULL)).partition("\n")
+    return EXCEPTIONS.get(status, DeviceError)(in_pythons_words(advice) + line_break + quoted)
 
 
 def sized(name: str, /, **fields: Any) -> Any:
