@@ -58,7 +58,10 @@ def test_threads(gl3):
 
 def test_a_fork(python):
     result = python("""
-import os
+import ctypes, os
+libc = ctypes.CDLL(None)
+libc.strdup.restype = ctypes.c_void_p
+libc.__cxa_atexit(libc.puts, ctypes.c_void_p(libc.strdup(b"as a driver, I clean up")), None)
 x = fm.arange(3) + 1
 print(x, flush=True)
 if os.fork() == 0:
@@ -67,10 +70,12 @@ if os.fork() == 0:
             use()
         except fm.DeviceError as error:
             print("fork" in str(error))
+    raise SystemExit(1)
 else:
     print(os.wait()[1], x * 2)
 """, env={"LP_NUM_THREADS": "2"})
-    assert result.stdout == "[1 2 3]\nTrue\nTrue\n0 [2 4 6]\n" and not result.stderr
+    assert result.stdout == "[1 2 3]\nTrue\nTrue\n256 [2 4 6]\nas a driver, I clean up\n"
+    assert not result.stderr
 
 
 def test_exit_with_live_arrays_and_a_busy_thread(python):

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import atexit
+import ctypes
 import os
 import threading
 import warnings
@@ -20,7 +21,7 @@ class _State:
     default: ClassVar[Device | None] = None
     opening = threading.RLock()
     devices: ClassVar[weakref.WeakSet[Device]] = weakref.WeakSet()
-    is_exiting = False
+    has_started_driver = is_exiting = False
     warnings: ClassVar[list[str]] = []
     interruptions: ClassVar[dict[int, BaseException]] = {}  # by thread
 
@@ -75,6 +76,7 @@ class Device:
         with _State.opening:
             if _State.is_exiting:
                 raise DeviceError("Python is exiting")
+            _State.has_started_driver = True
             _finish_call(lib.fm_open(self._cell, sized("fm_device_desc", device=wanted,
                                                        profile=PROFILES.index(profile))))
             _State.devices.add(self)
@@ -185,15 +187,20 @@ def _close_all() -> None:
             device.close()
 
 
-def _renew_locks() -> None:
-    """The threads that held them are not in the child, whose calls the library then refuses."""
+def _detach_child() -> None:
+    """The threads that held the locks are not in the child, whose calls the library refuses.
+
+    At exit NVIDIA's driver would wreck memory that it shares with the parent. So once Python has
+    finished, the child leaves through _exit, as those of multiprocessing do."""
+    if _State.has_started_driver and hasattr(libc := ctypes.CDLL(None), "on_exit"):
+        libc.on_exit(libc._exit, None)
     _State.opening = threading.RLock()
     for device in _State.devices:
         device._lock = threading.RLock()
 
 
 atexit.register(_close_all)
-os.register_at_fork(after_in_child=_renew_locks)
+os.register_at_fork(after_in_child=_detach_child)
 
 
 class Handle:
