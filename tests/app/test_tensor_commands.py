@@ -57,3 +57,8 @@ def test_fft_there_and_back(fragmill):
     for saved in spectrum, np.asfortranarray(spectrum.astype(">c16")):
         np.testing.assert_allclose(result(fragmill, saved, "fft", "--inverse"), A[:4], atol=1e-5)
     assert ".npy" in fragmill("fft", "a.npy", "-o", "b.csv", status=2).stderr
+
+
+def test_the_mean_of_large_ints_is_exact(fragmill):
+    (fragmill.folder / "t.csv").write_text("1700000001\n1700000002\n1700000006\n")
+    assert fragmill("reduce", "mean", "t.csv", "--type", "int32").stdout == "1700000003\n"

@@ -91,7 +91,7 @@ static void operations_on_tensors_stay_flat(void **state)
     run_tensors(device, &total, more);
     assert_in_range(count_gl_objects(device), 0, objects + 16); /* a few more spares and shaders */
     assert_in_range(heap_bytes(), 0, heap + (2 << 20));
-    float sum;
+    float sum = 0;
     assert_ok(fm_tensor_read(total, fm_span_of(&sum, sizeof sum)));
     assert_int_equal(sum, first + more);
     fm_tensor_destroy(&total);

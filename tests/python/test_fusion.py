@@ -35,6 +35,19 @@ def test_a_new_shape_or_number_compiles_nothing(open_device, profile):
         assert rows == 30 or device.shaders == before
 
 
+def test_a_time_loop_with_a_running_total_stops_compiling(gl3):
+    def program(xp):
+        x, total = xp.zeros(100), 0
+        for step in range(60):
+            x = x * 0.99 + step
+            total = total + x.mean()
+        return float(total)
+
+    before = gl3.shaders
+    assert program(fm) == pytest.approx(program(np), 1e-5)
+    assert gl3.shaders - before < 12
+
+
 CASES = ["x * x[::-1] + x[0]", "x.T", "x[3:, ::-2]", "x.sum(axis=0)", "x.max(axis=1)", "x.argmin()",
          "x.var(axis=1)", "xp.cumsum(x, axis=0)", "xp.cumsum(x)", "xp.sort(x, axis=None)",
          "xp.argsort(x, axis=1, **stably)", "x[x > 2]", "x[xp.argmax(x, axis=0)]", "x @ x.T",

@@ -1,4 +1,6 @@
 """Cases that array libraries have got wrong."""
+import random
+
 import numpy as np
 import pytest
 
@@ -82,3 +84,67 @@ def test_streams_are_independent(gl3):
     for shift in 0, 1, 2:
         both = np.corrcoef(draws, np.roll(draws, shift, axis=1))[:4, 4:]
         assert abs(both - np.eye(4) * (shift == 0)).max() < 0.025
+
+
+def test_a_product_of_int_matrices_does_not_wrap(gl3):
+    x = fm.arange(2000)
+    pytest.raises(OverflowError, int, x @ x)
+    assert int(x[:1800] @ x[:1800]) == 1942380300
+    pytest.raises(OverflowError, (fm.full((9, 9), 2**16) @ fm.full((9, 9), 2**16)).tolist)
+
+
+def test_sums_and_elements_are_as_immutable_as_numpys_scalars(gl3):
+    def program(xp):
+        x, total, totals = xp.arange(4), 0, []
+        for element in x:
+            total += element
+            totals.append(total)
+        share = (x > 0).sum()
+        share /= 4
+        counter, view = xp.zeros(()), x[1, ...]
+        for alias in counter, view:
+            alias += 5
+        x[0] += 7
+        return [float(each) for each in (*totals, share, counter, *x)]
+
+    assert program(fm) == program(np)
+
+
+def test_ravel_is_a_view_where_numpys_is(gl3):
+    def program(xp, key):
+        x = xp.arange(12).reshape(3, 4)
+        x[key].ravel()[:] = -1
+        return x
+
+    for key in np.s_[1], np.s_[1:], np.s_[:, 0], np.s_[0, ::2], np.s_[0, ::-1], np.s_[1, 1:3]:
+        check(program(fm, key), program(np, key))
+
+
+def test_a_mask_is_not_dropped(gl3):
+    pytest.raises(TypeError, fm.asarray, np.ma.masked_greater([1.0, 2], 1))
+
+
+def test_habits_of_the_first_hour(gl3):
+    a = np.float32([[1, -2, 3], [4, 5, -6]])
+    x, z = fm.asarray(a), a + 0.5j
+    for exponent in 0, 2, 5, -3:
+        check(fm.asarray(z)**exponent, z**exponent, 1e-5)
+    check(fm.where(x > 0)[1], np.where(a > 0)[1])
+    check(x.diagonal().astype("int"), a.diagonal().astype(int))
+    for use in np.cbrt, np.ptp, np.maximum.accumulate, lambda y: np.add(y, 1, a * 0, where=y > 0):
+        assert np.array_equal(use(x), use(a))
+    pytest.raises(TypeError, np.cbrt, x, out=x)
+    with pytest.raises(AttributeError, match="np.median takes"):
+        fm.median(x)
+
+
+def test_the_modules_seed_reaches_kernels(gl3):
+    @fm.kernel
+    def noise():
+        return random.random()
+
+    runs = []
+    for _ in range(2):
+        fm.random.seed(1)
+        runs.append([noise(shape=3).tolist(), noise(shape=3).tolist()])
+    assert runs[0] == runs[1] and runs[0][0] != runs[0][1]

@@ -8,7 +8,8 @@ from python.checks import check
 LENGTHS = [2, 5, 31, 32, 33, 64, 65, 100, 257, 1023, 1024, 4099, 8193, 20011]
 
 
-@pytest.mark.parametrize("limits", ["", "max_texture=192", "max_texture=64,draw_buffers=4"])
+@pytest.mark.parametrize("limits", ["", "max_texture=192", "max_texture=32",
+                                    "max_texture=64,draw_buffers=4"])
 @pytest.mark.parametrize("dtype", ["float32", "int32", "uint32"])
 def test_against_numpy(open_device, limits, dtype):
     open_device("gl3", limits)

@@ -93,6 +93,19 @@ static void report(cli *run, const array_request *r, fm_type type, fm_reduced re
         cli_print(run, "%s\n", number.text);
 }
 
+/* A sum of ints is exact, so their mean keeps more digits than a float has. */
+static void report_mean(cli *run, const fm_array *array, fm_reduced sum)
+{
+    bool is_exact = fm_array_type(array) != FM_FLOAT32;
+    double mean = (is_exact ? (double)sum.integer : sum.value) / (double)fm_array_count(array);
+    fm_number_text number = fm_format_real((float)mean);
+    if (is_exact)
+        snprintf(number.text, sizeof number.text, "%.15g", mean);
+    json_object_set_new(run->report, "value",
+                        isfinite(mean) ? json_real(mean) : json_string(number.text));
+    cli_print(run, "%s\n", number.text);
+}
+
 static fm_status run_reduce(cli *run)
 {
     static const char *const names[] = { "sum", "min", "max", "mean", "argmin", "argmax", NULL };
@@ -112,18 +125,15 @@ static fm_status run_reduce(cli *run)
     r.adds = reduction == FM_REDUCE_SUM;
     if (axis)
         return cli_reduce_along(run, &r, reduction, axis);
-    if (reduction == FM_REDUCE_MEAN) {
-        FM_TRY(cli_find_mean(run, &r, &result.value));
-        r.has_integers = false;
-        report(run, &r, FM_FLOAT32, result, reduction, false);
-        return FM_OK;
-    }
-    bool wants_index = reduction > FM_REDUCE_MAX;
+    bool wants_mean = reduction == FM_REDUCE_MEAN,
+         wants_index = reduction == FM_REDUCE_ARGMIN || reduction == FM_REDUCE_ARGMAX;
     if (wants_index)
         reduction = reduction == FM_REDUCE_ARGMIN ? FM_REDUCE_MIN : FM_REDUCE_MAX;
     FM_TRY(load_flat(run, run->arguments[1], &r, 1.3, &array));
-    fm_status status = fm_reduce(array, reduction, &result);
-    if (status == FM_OK)
+    fm_status status = fm_reduce(array, wants_mean ? FM_REDUCE_SUM : reduction, &result);
+    if (status == FM_OK && wants_mean)
+        report_mean(run, array, result);
+    else if (status == FM_OK)
         report(run, &r, fm_array_type(array), result, reduction, wants_index);
     fm_array_destroy(&array);
     return status;

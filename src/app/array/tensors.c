@@ -75,19 +75,6 @@ fm_status cli_reduce_along(cli *run, array_request *r, fm_reduction reduction, c
     return finish(&t, reduce_along(run, r, reduction, axis, &t.values));
 }
 
-fm_status cli_find_mean(cli *run, array_request *r, double *mean)
-{
-    tensors t = { 0 };
-    float found = 0;
-    fm_status status = load(run, run->arguments[1], 0, r, &t.values);
-    if (status == FM_OK)
-        status = fm_tensor_reduce(&t.values, t.values, FM_REDUCE_MEAN, FM_ALL_AXES);
-    if (status == FM_OK)
-        status = fm_tensor_read(t.values, fm_span_of(&found, sizeof found));
-    *mean = (double)found;
-    return finish(&t, status);
-}
-
 static fm_status parse_range(const char *text, double range[2])
 {
     char low[64];

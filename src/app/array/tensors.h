@@ -7,7 +7,6 @@
 #include "app/array/request.h"
 
 fm_status cli_reduce_along(cli *run, array_request *r, fm_reduction reduction, const char *axis);
-fm_status cli_find_mean(cli *run, array_request *r, double *mean);
 fm_status cli_run_histogram(cli *run);
 fm_status cli_run_fft(cli *run);
 

@@ -94,7 +94,11 @@ static fm_status run(merge_sort *s, const fm_array *array, fm_array *sorted)
 fm_status fm_sort_array(const fm_array *array, fm_array *sorted)
 {
     fm_device *device = array->device;
-    if (!can_merge(device, array->type) || array->layout.height > (size_t)device->caps.max_texture)
+    const fm_layout *layout = &array->layout;
+    bool rows_suit_blocks =
+        layout->height == 1 ||
+        (layout->width % BLOCK == 0 && layout->height <= (size_t)device->caps.max_texture);
+    if (!can_merge(device, array->type) || !rows_suit_blocks)
         return fm_bitonic_sort(array, sorted);
     merge_sort s = { 0 };
     fm_status status = run(&s, array, sorted);

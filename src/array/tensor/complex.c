@@ -1,4 +1,6 @@
 /* Complex numbers, as pairs of real terms: enough to filter with a Fourier transform. */
+#include <math.h>
+
 #include "array/tensor/call.h"
 
 #define RE(z) ((z).of[0])
@@ -78,8 +80,22 @@ static fm_parts of_one(fm_operation operation, fm_parts z)
     }
 }
 
+/* By squaring. */
+static fm_parts whole_power(fm_parts z, int exponent)
+{
+    if (exponent < 0)
+        return of_one(FM_RECIPROCAL, whole_power(z, -exponent));
+    if (exponent <= 1)
+        return exponent ? z : pair(fm_like(RE(z), 1), fm_like(RE(z), 0));
+    fm_parts even = of_one(FM_SQUARE, whole_power(z, exponent / 2));
+    return exponent % 2 ? product(even, z) : even;
+}
+
 static fm_parts of_two(fm_operation operation, fm_parts a, fm_parts b)
 {
+    if (operation == FM_POW && !IM(b) && RE(b)->form == FM_TERM_CONSTANT && !RE(b)->shape.ndim &&
+        fabs(RE(b)->number) <= 1024 && RE(b)->number == floor(RE(b)->number))
+        return whole_power(a, (int)RE(b)->number);
     if (!IM(b) && (operation == FM_MULTIPLY || operation == FM_DIVIDE))
         return scaled(operation, a, RE(b));
     if (!IM(a) && operation == FM_MULTIPLY)

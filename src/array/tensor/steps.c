@@ -25,7 +25,7 @@ static bool is_better_stored(const lister *l, const fm_term *term)
         return true;
     /* What a program uses twice, it will use again. */
     bool is_the_aim = term == l->f->roots[0] && l->f->along < 0;
-    return term->holders && term->was_computed && !is_the_aim &&
+    return term->was_computed && !is_the_aim &&
            16 * (double)count < fm_texture_room(l->shop->device);
 }
 
@@ -202,7 +202,7 @@ fm_term *fm_list_steps(fm_fusion *f)
         textures + UNITS_FOR_THE_COMPILER > (size_t)shop->device->caps.texture_units)
         l.blocker = fm_choose_cut(f->roots[0]);
     for (int i = 0; i < f->step_count && !l.blocker; i++) {
-        f->steps[i].term->was_computed = true;
+        f->steps[i].term->was_computed |= f->steps[i].term->holders > 0;
         keep_indices_exact(shop, f, &f->steps[i]);
     }
     list_inputs(f);

@@ -213,6 +213,13 @@ int fm_tensor_shares(const fm_tensor *one, const fm_tensor *other)
     return one->base == other->base;
 }
 
+int fm_tensor_is_contiguous(const fm_tensor *tensor)
+{
+    fm_view view = tensor->view;
+    view.offset = 0;
+    return fm_is_in_order(&view);
+}
+
 fm_status fm_tensor_assign(fm_tensor *target, const fm_tensor *source)
 {
     FM_START_CALL(shop, fm_device_of(target));

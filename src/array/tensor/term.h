@@ -59,7 +59,7 @@ typedef struct fm_term {
     fm_buffer *buffer;
 
     int users, holders; /* of which tensors */
-    bool was_computed;  /* as part of another, and not kept */
+    bool was_computed;  /* as part of another, while a tensor held it */
     uint64_t mark;      /* of the last search that met it, which notes its `place` */
     int place;
 } fm_term;

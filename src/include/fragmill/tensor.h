@@ -59,6 +59,7 @@ FM_API fm_status fm_tensor_broadcast(fm_tensor **result, const fm_tensor *tensor
 /* Of complex numbers: 0 for the real part, and 1 for the imaginary. */
 FM_API fm_status fm_tensor_part(fm_tensor **result, const fm_tensor *tensor, int part);
 FM_API int fm_tensor_shares(const fm_tensor *one, const fm_tensor *other);
+FM_API int fm_tensor_is_contiguous(const fm_tensor *tensor);
 
 /* The source is cast and broadcast. The two may overlap. */
 FM_API fm_status fm_tensor_assign(fm_tensor *target, const fm_tensor *source);

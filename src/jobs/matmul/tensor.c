@@ -32,8 +32,11 @@ static fm_term *multiply(fm_term *a, fm_term *b)
         fm_term *products =
             fm_of_both(FM_MULTIPLY, fm_reshaped(a, (fm_shape){ 4, { batch, m, k, 1 } }),
                        fm_reshaped(b, (fm_shape){ 4, { batch, 1, k, n } }));
-        return fm_reshaped(fm_reduced_by(FM_ADD, products, 1 << 2),
-                           (fm_shape){ 3, { batch, m, n } });
+        fm_term *c =
+            fm_reshaped(fm_reduced_by(FM_ADD, products, 1 << 2), (fm_shape){ 3, { batch, m, n } });
+        if (!shop->has_integers || c->type == FM_FLOAT32 || c->type == FM_BOOL)
+            return c;
+        return fm_checked_product(c, multiply(fm_converted(a, FM_FLOAT32), b));
     }
     a = fm_converted(a, FM_FLOAT32), b = fm_converted(b, FM_FLOAT32);
     fm_term **each = fm_scratch(shop, (size_t)batch * sizeof(fm_term *));

@@ -45,4 +45,12 @@ arcsin, arccos, arctan, arctan2 = asin, acos, atan, atan2
 arcsinh, arccosh, arctanh = asinh, acosh, atanh
 invert, left_shift, right_shift = bitwise_invert, bitwise_left_shift, bitwise_right_shift
 
+
+def _lack(name: str) -> object:
+    hint = f"; np.{name} takes its arrays, and computes on the CPU" if name in _np.__all__ else ""
+    raise AttributeError(f"fragmill has no {name!r}{hint}")
+
+
+globals()["__getattr__"] = _lack  # out of sight of type checkers, which would then allow any name
+
 from ._translate.kernel import *  # noqa: E402, since it looks the others up

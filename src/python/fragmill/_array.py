@@ -34,6 +34,10 @@ def _is_foreign(other: object) -> bool:
     return not isinstance(other, (Array, int, float, complex, np.ndarray, np.generic, list, tuple))
 
 
+def _on_cpu(item: Any) -> Any:
+    return np.asarray(item) if isinstance(item, Array) else item
+
+
 def _operators(name: str) -> tuple[Callable[[Array, Operand], Array], ...]:
     """x + y, y + x and x += y."""
     def plain(self: Array, other: Operand) -> Any:
@@ -43,7 +47,10 @@ def _operators(name: str) -> tuple[Callable[[Array, Operand], Array], ...]:
         return NotImplemented if _is_foreign(other) else getattr(fm, name)(other, self)
 
     def in_place(self: Array, other: Operand) -> Any:
-        return NotImplemented if _is_foreign(other) else self._fill(getattr(fm, name)(self, other))
+        if _is_foreign(other):
+            return NotImplemented
+        result = getattr(fm, name)(self, other)
+        return self._fill(result) if self.ndim or hasattr(self, "_is_no_scalar") else result
 
     return plain, reflected, in_place
 
@@ -72,7 +79,7 @@ class Array(Handle):
            [False,  True,  True]])
     """
 
-    __slots__ = ("_tensor",)
+    __slots__ = ("_tensor", "_is_no_scalar")
     _c_type = ffi.typeof("fm_tensor **")
     _destroy = lib.fm_tensor_destroy
     _tensor: Any
@@ -82,6 +89,11 @@ class Array(Handle):
 
     def _derive(self, function: Callable[..., int], *arguments: Any) -> Array:
         return made_by(self._device, function, self._tensor, *arguments)
+
+    def _as_no_scalar(self) -> Array:
+        """A sum or an element stands for a NumPy scalar, which += replaces. This one it changes."""
+        self._is_no_scalar = True
+        return self
 
     def _fill(self, result: Array) -> Array:
         dtype, given = self.dtype, result.dtype
@@ -146,19 +158,22 @@ class Array(Handle):
         return host if dtype is None else host.astype(dtype, copy=False)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **options: Any) -> Any:
-        """np.sin(x) and `numpy_array + x` run on the device too."""
+        """np.sin(x) and `numpy_array + x` run on the device too. What we lack, NumPy does."""
         if ufunc is np.add and method == "at":
             return fm.scatter_add(*operands)
         name = {"true_divide": "divide", "conjugate": "conj", "rint": "round"}.get(
             ufunc.__name__, ufunc.__name__)
-        out, = options.pop("out", [None])[:1]
-        if method != "__call__" or options or not hasattr(fm, name):
-            raise TypeError(f"this use of numpy.{ufunc.__name__} cannot run on the device; "
-                            "np.asarray(x) brings an array to the CPU")
-        if out is not None and not isinstance(out, Array):
-            raise TypeError("a result on the device cannot go into a NumPy array; use np.asarray")
-        result = getattr(fm, name)(*operands)
-        return result if out is None else out._fill(result)
+        outs = operands[:1] if method == "at" else options.get("out", ())
+        goes_to_device = [isinstance(out, Array) for out in outs if out is not None]
+        if method == "__call__" and {*options} <= {"out"} and hasattr(fm, name) and all(
+                goes_to_device):
+            result = getattr(fm, name)(*operands)
+            return outs[0]._fill(result) if goes_to_device else result
+        if any(goes_to_device):
+            raise TypeError(f"this use of {ufunc.__name__} runs on the CPU, and cannot write into "
+                            "an array on the device")
+        return getattr(ufunc, method)(*map(_on_cpu, operands),
+                                      **{key: _on_cpu(value) for key, value in options.items()})
 
     def __array_namespace__(self, /, *, api_version: str | None = None) -> Any:
         if api_version not in (None, "2021.12", "2022.12", "2023.12"):
@@ -210,7 +225,7 @@ class Array(Handle):
 
     def __index__(self, /) -> int:
         if self.ndim or self.dtype.kind not in "iu":
-            raise TypeError("only one int can stand for an index")
+            raise TypeError(f"one int is needed here, and not {self.dtype} of shape {self.shape}")
         return operator.index(self.item())
 
     def __round__(self, digits: int | None = None) -> Any:
@@ -273,6 +288,13 @@ class Array(Handle):
     def transpose(self, *axes: Any) -> Array:
         is_one = len(axes) == 1 and not isinstance(axes[0], int)
         return fm.transpose(self, axes[0] if is_one else axes or None)
+
+    def diagonal(self) -> Array:
+        """A copy, of a matrix."""
+        if self.ndim != 2:
+            raise ValueError(f"the shape {self.shape} is no matrix's")
+        places = fm.arange(min(self.shape), device=self._device)
+        return self[places, places]
 
     def dot(self, other: Operand) -> Array:
         return fm.dot(self, other)

@@ -41,6 +41,8 @@ def constant(device: Device, dtype: DType, shape: Shape, value: Any) -> Array:
 def on_host(obj: Any, dtype: Any) -> NDArray[Any]:
     """Contiguous, in one of our types, and with no int changed on the way."""
     given = np.asarray(obj)
+    if given is not obj and isinstance(obj, np.ndarray) and np.ma.is_masked(obj):
+        raise TypeError("an array on the device has no mask; give it .filled(value)")
     if given.dtype == object and all(isinstance(item, (int, float)) for item in given.flat):
         is_whole = all(isinstance(item, int) for item in given.flat)
         given, dtype = given.astype(float), int32 if is_whole and dtype is None else dtype
@@ -75,7 +77,7 @@ def asarray(obj: Any, /, dtype: Any = None, *, device: Device | None = None,
         raise ValueError("this needs a copy, and copy is False")
     host = on_host(obj, dtype)
     if host.ndim == 0:
-        return constant(chosen(device), _dtypes.TYPES[CODES[host.dtype]], (), host.item())
+        return full((), host, device=device)
     return made_on(chosen(device), lib.fm_tensor_new, CODES[host.dtype], host.ndim, host.shape,
                    span(host))
 
@@ -122,7 +124,8 @@ def full(shape: Any, fill_value: Operand, dtype: Any = None, *,
         value = asarray(fill_value, dtype, device=device)
         return value._derive(lib.fm_tensor_broadcast, len(lengths), lengths).copy()
     host = on_host(fill_value, dtype)
-    return constant(chosen(device), _dtypes.TYPES[CODES[host.dtype]], lengths, host.item())
+    return constant(chosen(device), _dtypes.TYPES[CODES[host.dtype]], lengths,
+                    host.item())._as_no_scalar()
 
 
 def zeros(shape: Any, dtype: Any = None, *, device: Device | None = None) -> Array:

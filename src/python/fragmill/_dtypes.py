@@ -33,7 +33,7 @@ def checked(dtype: Any, default: DType | None = None) -> DType:
     if dtype is None and default is not None:
         return default
     wanted: DType = np.dtype(dtype)
-    if dtype is float or dtype is int or dtype is complex:
+    if isinstance(dtype, (type, str)) and dtype in (float, int, complex, "float", "int", "complex"):
         return narrowed(wanted)
     if wanted not in CODES:
         raise TypeError(f"fragmill has no {wanted}; its types are float32, int32, uint32, bool "

@@ -2,7 +2,7 @@
 from __future__ import annotations
 
 import math
-from typing import Callable
+from typing import Any, Callable, overload
 
 from ._array import Array, Operand, made_by
 from ._creation import NUMBERS, asarray, constant, operands, zeros_like
@@ -88,13 +88,21 @@ bitwise_left_shift, bitwise_right_shift = map(
     _of_two, ["bitwise_left_shift", "bitwise_right_shift"])
 
 
-def where(condition: Operand, x1: Operand, x2: Operand, /) -> Array:
-    """From x1 where the condition holds, and from x2 elsewhere.
+@overload
+def where(condition: Operand, /) -> tuple[Array, ...]: ...
+@overload
+def where(condition: Operand, x1: Operand, x2: Operand, /) -> Array: ...
+
+
+def where(condition: Operand, x1: Operand = None, x2: Operand = None, /) -> Any:
+    """From x1 where the condition holds, and from x2 elsewhere. With neither, it is nonzero.
 
     >>> x = fm.asarray([-1.0, 1.0])
     >>> fm.where(x > 0, fm.log(x), 0)
     Array([0., 0.], dtype=float32)
     """
+    if x1 is None and x2 is None:
+        return asarray(condition).nonzero()
     x1, x2, condition = operands(x1, x2, condition)
     return made_by(condition._device, lib.fm_tensor_apply, lib.FM_WHERE, condition._tensor,
                    x1._tensor, x2._tensor)

@@ -134,7 +134,7 @@ def _select(x: Array, key: Any) -> Selection:
 def get(x: Array, key: Any) -> Array:
     s = _select(x, key)
     if not s.indices:
-        return s.view.copy() if s.is_one_element else s.view
+        return s.view.copy() if s.is_one_element else s.view._as_no_scalar()
     return s.view._derive(lib.fm_tensor_take, s.axis, [index._tensor for index in s.indices],
                           len(s.indices))
 

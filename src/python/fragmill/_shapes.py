@@ -33,8 +33,9 @@ def reshape(x: Operand, /, shape: Any, *, copy: bool | None = None) -> Array:
 
 
 def ravel(x: Operand, /) -> Array:
-    """As a vector, in C order."""
-    return reshape(x, -1)
+    """As a vector, in C order. It is a view only if the elements lie side by side."""
+    vector = reshape(x, -1)
+    return vector if lib.fm_tensor_is_contiguous(vector._tensor) else vector.copy()
 
 
 def permute_dims(x: Operand, /, axes: Sequence[int]) -> Array:

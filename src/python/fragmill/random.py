@@ -22,11 +22,11 @@ from ._creation import arange, asarray, made_on
 from ._device import Device, chosen
 from ._elementwise import add, log1p, minimum, multiply
 from ._library import ffi, lib
-from ._shapes import broadcast_to, take
+from ._shapes import take
 from ._sorting import argsort, searchsorted
 
 __all__ = ["Generator", "default_rng", "seed", "random", "rand", "randn", "randint", "uniform",
-           "normal"]
+           "normal", "choice", "permutation", "shuffle"]
 
 
 def _seed_from(seed: int | None) -> int:
@@ -43,6 +43,11 @@ def _shape(size: Any, *parameters: Operand) -> Shape:
     if np.broadcast_shapes(shape, *shapes) != shape:
         raise ValueError(f"the parameters cannot be broadcast to the size {shape}")
     return shape
+
+
+def _check_scale(scale: Operand) -> None:
+    if not isinstance(scale, Array) and np.any(np.less(scale, 0)):
+        raise ValueError("a scale cannot be negative")
 
 
 class Generator:
@@ -78,12 +83,12 @@ class Generator:
 
     def normal(self, loc: Operand = 0.0, scale: Operand = 1.0, size: Any = None) -> Array:
         """With that mean and deviation."""
-        if not isinstance(scale, Array) and np.any(np.less(scale, 0)):
-            raise ValueError("a deviation cannot be negative")
+        _check_scale(scale)
         return add(self.standard_normal(_shape(size, loc, scale)) * scale, loc)
 
     def exponential(self, scale: Operand = 1.0, size: Any = None) -> Array:
         """With that mean."""
+        _check_scale(scale)
         return multiply(abs(log1p(-self.random(_shape(size, scale)))), scale)
 
     def integers(self, low: int, high: int | None = None, size: Any = None, dtype: Any = None,
@@ -109,6 +114,8 @@ class Generator:
 
     def shuffle(self, x: Array, axis: int = 0) -> None:
         """In place."""
+        if not isinstance(x, Array):
+            raise TypeError("shuffle changes an array on the device, and this is not one")
         x[...] = self.permutation(x, axis)
 
     def choice(self, a: Operand, size: Any = None, replace: bool = True,
@@ -116,7 +123,9 @@ class Generator:
         """Rows of `a`, or with an int, numbers below it. `p` needs `replace`."""
         array, shape = self._population(a), _shape(size)
         if p is not None and replace:
-            chances = broadcast_to(asarray(p, float, device=array.device), len(array))
+            chances = asarray(p, float, device=array.device)
+            if chances.shape != array.shape[:1]:
+                raise ValueError(f"p has the shape {chances.shape}, for {len(array)} choices")
             ends = chances.cumsum()
             if not ((chances >= 0).all() and abs(float(ends[-1]) - 1) < 1e-3):
                 raise ValueError("the chances must not be negative, and must add up to 1")
@@ -137,6 +146,13 @@ def default_rng(seed: int | Generator | None = None, *, device: Device | None = 
 _shared = Generator()
 random, uniform, normal, randint = (_shared.random, _shared.uniform, _shared.normal,
                                     _shared.integers)
+choice, permutation, shuffle = _shared.choice, _shared.permutation, _shared.shuffle
+
+
+def _next_seed() -> int:
+    """For a kernel that is given none, so that seed() repeats its numbers too."""
+    _shared._state.calls += 1
+    return int(np.random.SeedSequence(_shared.__getstate__()).generate_state(1, np.uint64)[0])
 
 
 def seed(seed: int | None = None) -> None:

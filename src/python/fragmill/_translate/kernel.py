@@ -17,7 +17,7 @@ from .._device import Device, chosen
 from .._dtypes import float32, int32, narrowed
 from .._kernel import Kernel
 from .._library import DeviceError, KernelError, sized
-from ..random import _seed_from
+from ..random import _next_seed, _seed_from
 from . import operators
 from .functions import Program
 from .source import Place, Source
@@ -102,6 +102,7 @@ class _Translation:
                  ("void kernel() {", w.place), *w.lines, ("}", w.place)]
         self.places = [place for _, place in lines]
         self.text = "\n".join(text for text, _ in lines)
+        self.is_random = "fm_random(" in self.text or "fm_normal(" in self.text
         try:
             self.kernel = Kernel(self.text, self.inputs, [*outputs], name="python", device=device)
         except KernelError as error:
@@ -221,7 +222,10 @@ class PythonKernel:
         if not translation or not translation.is_current():
             translation = _Translation(self._source, values, len(shape), device)
             self._translations[key] = translation
-        return translation.run(values, shape, _seed_from(options.get("seed")),
+        seed = options.get("seed")
+        if seed is None:
+            seed = _next_seed() if translation.is_random else 0
+        return translation.run(values, shape, _seed_from(seed),
                                options.get("max_iterations", 0))
 
     def in_python(self, *arguments: Any, **named: Any) -> Any:
