@@ -41,7 +41,7 @@ def constant(device: Device, dtype: DType, shape: Shape, value: Any) -> Array:
 def on_host(obj: Any, dtype: Any) -> NDArray[Any]:
     """Contiguous, in one of our types, and with no int changed on the way."""
     given = np.asarray(obj)
-    if given is not obj and isinstance(obj, np.ndarray) and np.ma.is_masked(obj):
+    if given is not obj and isinstance(obj, np.ndarray) and np.any(getattr(obj, "mask", False)):
         raise TypeError("an array on the device has no mask; give it .filled(value)")
     if given.dtype == object and all(isinstance(item, (int, float)) for item in given.flat):
         is_whole = all(isinstance(item, int) for item in given.flat)
