@@ -117,7 +117,9 @@ def test_headers_compile_and_link_by_c_names_in_cpp(fragmill):
         #include <fragmill/fragmill.h>
         int main() {
             float cells[4] = {};
-            fm_array_desc desc = { sizeof desc, 1, { 4 }, FM_SPAN(cells), FM_FLOAT32 };
+            fm_array_desc desc = {};
+            desc.size = sizeof desc;
+            desc.ndim = 1, desc.shape[0] = 4, desc.data = FM_SPAN(cells);
             fm_array *array;
             return fm_array_new(nullptr, &array, &desc);
         }""")
