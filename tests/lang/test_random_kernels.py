@@ -42,10 +42,11 @@ def check_fault(message, threads, is_in_order):
     assert not (is_in_order and any(isinstance(other, Fault) for _, other in threads[:index]))
 
 
-def try_kernel(fragmill, seed):
+def try_kernel(fragmill, seed, best="gl3"):
     """Says what came of it, and how many of its threads NumPy was sure of."""
     random = np.random.default_rng(seed)
     profile, options, limits = WAYS[seed % len(WAYS)]
+    profile = best if profile == "gl3" else profile
     shape = SHAPES[random.integers(len(SHAPES))]
     generator = Generator(seed, len(shape), profile == "gl3" and random.random() < 0.4)
     inputs = {name: np.float32(random.integers(-16, 17, size) / 4)
@@ -87,9 +88,9 @@ def test_a_random_kernel(fragmill, seed):
 @pytest.mark.parametrize("seed", [6125, 6193, 7101])
 def test_on_softpipe(fragmill, seed):
     """Like a GPU, it runs the fragments that only fill a quad, on nonsense, and ends no loop for
-    them. It also misplaces stores into local arrays."""
+    them. It also misplaces stores into local arrays. On i386 it damages integers, and has gl2."""
     fragmill.env["GALLIUM_DRIVER"] = "softpipe"
-    try_kernel(fragmill, seed)
+    try_kernel(fragmill, seed, fragmill.json("info")["devices"][0]["profile"])
 
 
 @pytest.mark.full_size
