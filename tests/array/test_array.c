@@ -94,9 +94,26 @@ static void an_array_may_outlive_its_device(void **state)
     assert_null(first);
 }
 
+static void a_released_descriptors_padding_means_nothing(void **state)
+{
+    float cells[2] = { 3, 4 };
+    fm_array *array = new_matrix(*state, 1, 2, cells);
+    fm_array_destroy(&array); /* the next one gets its texture */
+    fm_array_desc desc;
+    memset(&desc, 0xFF, sizeof desc);
+    desc.size = FM_ROUND_UP(offsetof(fm_array_desc, type) + sizeof desc.type, sizeof(size_t));
+    desc.ndim = 2, desc.shape[0] = 1, desc.shape[1] = 2;
+    desc.data = (fm_span){ 0 }, desc.type = FM_FLOAT32;
+    assert_ok(fm_array_new(*state, &array, &desc));
+    assert_ok(fm_array_read(array, FM_SPAN(cells)));
+    assert_true(cells[0] == 0 && cells[1] == 0);
+    fm_array_destroy(&array);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        device_test(a_released_descriptors_padding_means_nothing),
         device_test(copies_come_back_unchanged),
         device_test(bad_descriptions_are_named),
         cmocka_unit_test(exhausted_memory_is_named_and_given_back),

@@ -21,7 +21,8 @@ typedef struct fm_array_desc {
     size_t shape[3]; /* in NumPy's order: the last axis is the fastest */
     fm_span data;    /* the elements in C order; without it, zeros */
     fm_type type;
-    int skips_zeros; /* for an output that is about to be overwritten */
+    /* For an output that is about to be overwritten. An int would lie in what was padding. */
+    size_t skips_zeros;
 } fm_array_desc;
 
 #define FM_ARRAY(...) (&(const fm_array_desc){ .size = sizeof(fm_array_desc), __VA_ARGS__ })
