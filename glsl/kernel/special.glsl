@@ -54,14 +54,21 @@ vec2 fm_parts(float x)
     return vec2(top, x - top * fm_one);
 }
 
-// GLSL's division may be off by 2.5 units in the last place, so that 41 / 41 falls short of 1. What that
+// a - x y, with every part of the product exact. So it is right even where the two nearly cancel.
+float fm_minus_product(float a, float x, float y)
+{
+    vec2 one = fm_parts(x), other = fm_parts(y);
+    a = (a - one.x * other.x) * fm_one - one.x * other.y;
+    return (a * fm_one - one.y * other.x) * fm_one - one.y * other.y;
+}
+
+// GLSL's division may be off by 2.5 units in the last place, so 41 / 41 can fall short of 1. What that
 // quotient leaves over corrects it, unless the parts of the product would underflow or overflow.
 float fm_divide(float a, float b)
 {
     float rough = fm_sealed(a / b);
 #if FM_FLOAT32
-    vec2 q = fm_parts(rough), d = fm_parts(b);
-    float correction = ((((a - q.x * d.x) * fm_one - q.x * d.y) * fm_one - q.y * d.x) * fm_one - q.y * d.y) / b;
+    float correction = fm_minus_product(a, rough, b) / b;
     if (min(abs(a), abs(b)) > 1e-24 && fm_is_finite(correction) && correction != 0.0)
         return rough + fm_sealed(correction);
 #endif

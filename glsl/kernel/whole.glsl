@@ -50,9 +50,7 @@ float fm_truncated(float x) { return sign(x) * floor(abs(x)); }
 float fm_take_away(float a, float b)
 {
 #if FM_FLOAT32
-    vec2 times = fm_parts(floor(a / b)), parts = fm_parts(b);
-    a = (a - times.x * parts.x) * fm_one - times.x * parts.y;
-    return (a * fm_one - times.y * parts.x) * fm_one - times.y * parts.y;
+    return fm_minus_product(a, floor(a / b), b);
 #else
     return a - floor(a / b) * b;
 #endif

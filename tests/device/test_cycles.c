@@ -65,7 +65,7 @@ static void ten_thousand_cycles_stay_flat(void **state)
     assert_in_range(heap_bytes(), 0, heap + (2 << 20));
 }
 
-/* Each round has another shape, and is read only now and then. */
+/* Each round has another shape, and only the last is waited for. */
 static void run_tensors(fm_device *device, fm_tensor **total, size_t rounds)
 {
     fm_tensor *x = NULL;

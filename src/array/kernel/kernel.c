@@ -93,7 +93,7 @@ fm_status fm_kernel_use_dialect(fm_kernel *kernel, fm_dialect dialect)
     return FM_OK;
 }
 
-int fm_kernel_version(const fm_kernel *kernel)
+int fm_kernel_glsl_version(const fm_kernel *kernel)
 {
     return kernel ? kernel->source.version : 0;
 }

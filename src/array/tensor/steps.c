@@ -201,10 +201,14 @@ fm_term *fm_list_steps(fm_fusion *f)
     if (f->input_count > FM_MAX_ARRAYS ||
         textures + UNITS_FOR_THE_COMPILER > (size_t)shop->device->caps.texture_units)
         l.blocker = fm_choose_cut(f->roots[0]);
+    bool has_new_inputs = false;
     for (int i = 0; i < f->step_count && !l.blocker; i++) {
-        f->steps[i].term->was_computed |= f->steps[i].term->holders > 0;
+        fm_term *listed = f->steps[i].term;
+        listed->was_computed |= listed->holders > 0;
         keep_indices_exact(shop, f, &f->steps[i]);
+        has_new_inputs |= f->steps[i].term != listed;
     }
-    list_inputs(f);
+    if (has_new_inputs)
+        list_inputs(f);
     return l.blocker;
 }

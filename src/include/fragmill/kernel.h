@@ -98,7 +98,7 @@ FM_API fm_status fm_kernel_set(fm_kernel *kernel, const char *uniform, const dou
                                int count);
 
 /* 130 if its text says so, and otherwise 120. */
-FM_API int fm_kernel_version(const fm_kernel *kernel);
+FM_API int fm_kernel_glsl_version(const fm_kernel *kernel);
 
 /* Its inputs, then its outputs, then its uniforms, each in their order. */
 FM_API int fm_kernel_parameter_count(const fm_kernel *kernel);

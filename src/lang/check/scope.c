@@ -138,8 +138,7 @@ static _Noreturn void unknown(fm_checker *c, const fm_token *name)
             c, name,
             "there is no %.80s. The library has fm_step, fm_random, fm_normal, fm_mod, fm_div, "
             "fm_min, fm_max, fm_abs, fm_clamp, fm_assert, fm_rounded, fm_divide, and fm_ext_add, "
-            "_sub, _mul, "
-            "_div and _sqrt",
+            "_sub, _mul, _div and _sqrt",
             text);
     FM_WRONG(c, name, "'%.80s' is not declared above this point, and is no input or output", text);
 }

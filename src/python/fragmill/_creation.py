@@ -58,6 +58,11 @@ def on_host(obj: Any, dtype: Any) -> NDArray[Any]:
     return np.asarray(given, wanted, order="C")
 
 
+def _filled(shape: Shape, number: NDArray[Any], device: Device | None) -> Array:
+    dtype = _dtypes.TYPES[CODES[number.dtype]]
+    return constant(chosen(device), dtype, shape, number.item())._as_no_scalar()
+
+
 def asarray(obj: Any, /, dtype: Any = None, *, device: Device | None = None,
             copy: bool | None = None) -> Array:
     """Puts numbers on the device. float64 is rounded to float32, and int64 must fit int32.
@@ -77,7 +82,7 @@ def asarray(obj: Any, /, dtype: Any = None, *, device: Device | None = None,
         raise ValueError("this needs a copy, and copy is False")
     host = on_host(obj, dtype)
     if host.ndim == 0:
-        return full((), host, device=device)
+        return _filled((), host, device)
     return made_on(chosen(device), lib.fm_tensor_new, CODES[host.dtype], host.ndim, host.shape,
                    span(host))
 
@@ -123,9 +128,7 @@ def full(shape: Any, fill_value: Operand, dtype: Any = None, *,
     if isinstance(fill_value, Array) or np.ndim(fill_value):
         value = asarray(fill_value, dtype, device=device)
         return value._derive(lib.fm_tensor_broadcast, len(lengths), lengths).copy()
-    host = on_host(fill_value, dtype)
-    return constant(chosen(device), _dtypes.TYPES[CODES[host.dtype]], lengths,
-                    host.item())._as_no_scalar()
+    return _filled(lengths, on_host(fill_value, dtype), device)
 
 
 def zeros(shape: Any, dtype: Any = None, *, device: Device | None = None) -> Array:

@@ -76,7 +76,7 @@ class Kernel(Handle):
             inputs=[(texts[key], EDGES.index(edges.get(key, "error")),
                      texts[feeders[key]] if key in feeders else ffi.NULL) for key in self.inputs],
             outputs=[texts[key] for key in self.outputs]))
-        self._has_ints = bool(lib.fm_kernel_version(self._cell[0]) >= 130)
+        self._has_ints = bool(lib.fm_kernel_glsl_version(self._cell[0]) >= 130)
         self._fed_inputs = {output: self.inputs.index(name) for name, output in feeders.items()}
         self.uniforms: dict[str, str] = {}  # the type of each
         for index in range(len(self.inputs) + len(self.outputs),
