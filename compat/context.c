@@ -90,15 +90,17 @@ static void yield_place(const fm_backend *backend)
     atomic_fetch_sub(&open_contexts, backend->exclusive ? HELD_EXCLUSIVELY : 1);
 }
 
-const char *fm_context_open(fm_context *context, const fm_adapter *adapter)
+const char *fm_context_open(fm_context *context, const fm_adapter *adapter, fm_api api)
 {
     static const char crowded[] = "OSMesa cannot be used beside another OpenGL context";
     const fm_backend *backend = adapter->backend;
+    if (api > backend->last_api)
+        return fm_api_is_es(api) ? "it has no OpenGL ES" : "it has no core profile";
     if (!claim_place(backend))
         return crowded;
     atomic_store(&process_that_started_gl, fm_os_process_id());
 
-    *context = (fm_context){ .backend = backend };
+    *context = (fm_context){ .backend = backend, .api = api };
     suspend_callers(&context->callers);
     const char *problem =
         backend->exclusive && context->callers.backend ? crowded : backend->open(context, adapter);

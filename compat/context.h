@@ -2,6 +2,7 @@
 #ifndef FM_COMPAT_CONTEXT_H
 #define FM_COMPAT_CONTEXT_H
 
+#include <fragmill/device.h>
 #include <stdbool.h>
 
 enum {
@@ -42,11 +43,17 @@ typedef struct fm_binding {
 
 typedef struct fm_context {
     const fm_backend *backend;
+    fm_api api;
     void *display, *handle, *surface;
     unsigned long drawable; /* in place of a surface, for GLX */
     bool reports_resets;
     fm_binding callers;
 } fm_context;
+
+static inline bool fm_api_is_es(fm_api api)
+{
+    return api >= FM_API_ES3;
+}
 
 /* Fills `adapters`, best first, and returns how many there are. */
 int fm_list_adapters(fm_adapter adapters[FM_MAX_ADAPTERS]);
@@ -55,7 +62,7 @@ int fm_list_adapters(fm_adapter adapters[FM_MAX_ADAPTERS]);
 bool fm_forked_after_gl(void);
 
 /* Returns NULL, or why the adapter cannot be used. */
-const char *fm_context_open(fm_context *context, const fm_adapter *adapter);
+const char *fm_context_open(fm_context *context, const fm_adapter *adapter, fm_api api);
 void fm_context_close(fm_context *context);
 
 /* Makes the context current, and afterwards gives the thread its own back. */

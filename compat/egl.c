@@ -82,26 +82,55 @@ static EGLenum bind_api(EGLenum api)
     return earlier;
 }
 
+static const struct api {
+    EGLint bit;
+    EGLint attributes[7];
+    const char *absence;
+} apis[] = {
+    [FM_API_GL] = { EGL_OPENGL_BIT, { EGL_NONE }, "its driver has no desktop OpenGL" },
+    [FM_API_CORE] = { EGL_OPENGL_BIT,
+                      { EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 2,
+                        EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                        EGL_NONE },
+                      "its driver has no core profile" },
+    [FM_API_ES3] = { EGL_OPENGL_ES3_BIT,
+                     { EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE },
+                     "its driver has no OpenGL ES 3" },
+    [FM_API_ES2] = { EGL_OPENGL_ES2_BIT,
+                     { EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE },
+                     "its driver has no OpenGL ES 2" },
+};
+
+/* It asks to hear of resets, if the driver allows that. */
 static void create_context(fm_context *context, EGLConfig config)
 {
-    static const EGLint notify_on_reset[] = { EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_KHR,
-                                              EGL_LOSE_CONTEXT_ON_RESET_KHR, EGL_NONE };
-    EGLenum callers_api = bind_api(EGL_OPENGL_API);
-    context->handle = eglCreateContext(context->display, config, EGL_NO_CONTEXT, notify_on_reset);
+    bool is_es = fm_api_is_es(context->api);
+    const EGLint *plain = apis[context->api].attributes;
+    EGLint robust[2 + sizeof apis->attributes / sizeof(EGLint)] = {
+        is_es ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
+              : EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_KHR,
+        EGL_LOSE_CONTEXT_ON_RESET
+    };
+    memcpy(robust + 2, plain, sizeof apis->attributes);
+    EGLenum callers_api = bind_api(is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
+    context->handle = eglCreateContext(context->display, config, EGL_NO_CONTEXT, robust);
     context->reports_resets = context->handle != EGL_NO_CONTEXT;
     if (!context->handle)
-        context->handle = eglCreateContext(context->display, config, EGL_NO_CONTEXT, NULL);
+        context->handle = eglCreateContext(context->display, config, EGL_NO_CONTEXT, plain);
     bind_api(callers_api);
 }
 
 static const char *open_context(fm_context *context, const fm_adapter *adapter)
 {
-    static const EGLint wanted[] = { EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
-                                     EGL_OPENGL_BIT, EGL_NONE };
+    const EGLint wanted[] = { EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
+                              apis[context->api].bit, EGL_NONE };
     static const EGLint one_pixel[] = { EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE };
 
-    /* Without one of these, libepoxy would abort at the first call. */
-    if (!fm_os_library("libOpenGL.so.0") && !fm_os_library("libGL.so.1"))
+    /* Without these, libepoxy would abort at the first call. */
+    if (fm_api_is_es(context->api) && !fm_os_library("libGLESv2.so.2"))
+        return "libGLESv2.so.2 is not installed";
+    if (!fm_api_is_es(context->api) && !fm_os_library("libOpenGL.so.0") &&
+        !fm_os_library("libGL.so.1"))
         return "neither libOpenGL.so.0 nor libGL.so.1 is installed";
 
     context->display = CLIENT_FUNCTION(PFNEGLGETPLATFORMDISPLAYEXTPROC, "eglGetPlatformDisplayEXT")(
@@ -115,11 +144,10 @@ static const char *open_context(fm_context *context, const fm_adapter *adapter)
 
     EGLConfig config;
     EGLint configs = 0;
-    if (!eglChooseConfig(context->display, wanted, &config, 1, &configs) || configs == 0)
-        return "its driver has no desktop OpenGL";
-    create_context(context, config);
+    if (eglChooseConfig(context->display, wanted, &config, 1, &configs) && configs > 0)
+        create_context(context, config);
     if (!context->handle)
-        return "its driver gives no OpenGL context";
+        return apis[context->api].absence;
     if (!epoxy_has_egl_extension(context->display, "EGL_KHR_surfaceless_context"))
         context->surface = eglCreatePbufferSurface(context->display, config, one_pixel);
     return NULL;
@@ -161,7 +189,8 @@ static void resume(const fm_binding *binding)
                    binding->context);
 }
 
-const fm_backend fm_egl_backend = { .list = list,
+const fm_backend fm_egl_backend = { .last_api = FM_API_ES2,
+                                    .list = list,
                                     .open = open_context,
                                     .close = close_context,
                                     .bind = bind,

@@ -22,7 +22,9 @@
     X(glUniform3iv) X(glUniform3uiv) X(glUniform4fv) X(glUniform4iv) X(glUniform4uiv) \
     X(glUniformMatrix2fv) X(glUniformMatrix3fv) X(glUniformMatrix4fv) X(glUseProgram) \
     X(glVertexAttribPointer) X(glViewport) X(glFenceSync) X(glDeleteSync) X(glBlendFunc) \
-    X(glTexImage3D) X(glFramebufferTexture3D) X(glFramebufferTextureLayer) X(glGetProgramivARB)
+    X(glTexImage3D) X(glFramebufferTexture3D) X(glFramebufferTextureLayer) X(glGetProgramivARB) \
+    X(glGenVertexArrays) X(glBindVertexArray) X(glGetShaderPrecisionFormat) \
+    X(glGetGraphicsResetStatusEXT)
 /* clang-format on */
 
 #endif

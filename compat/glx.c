@@ -13,6 +13,9 @@ typedef drawable (*get_drawable_fn)(void);
 typedef int (*make_current_fn)(void *display, drawable draw, drawable read, void *context);
 typedef void **(*choose_config_fn)(void *display, int screen, const int *wanted, int *count);
 typedef void *(*create_context_fn)(void *display, void *config, int type, void *share, int direct);
+typedef void *(*create_with_fn)(void *display, void *config, void *share, int direct,
+                                const int *attributes);
+typedef fm_function (*get_function_fn)(const char *name);
 typedef drawable (*create_pbuffer_fn)(void *display, void *config, const int *attributes);
 typedef void (*destroy_context_fn)(void *display, void *context);
 typedef void (*destroy_pbuffer_fn)(void *display, drawable pbuffer);
@@ -67,8 +70,13 @@ static void create(fm_context *context)
         display, X11(on_pointer_fn, "XDefaultScreen")(display),
         (int[]){ DRAWABLE_TYPE, PBUFFER_BIT, 0 }, &count);
     if (count > 0) {
-        context->handle =
-            GLX(create_context_fn, "glXCreateNewContext")(display, *configs, RGBA_TYPE, NULL, true);
+        create_with_fn create_with = (create_with_fn)GLX(get_function_fn, "glXGetProcAddressARB")(
+            "glXCreateContextAttribsARB");
+        if (context->api == FM_API_GL)
+            context->handle = GLX(create_context_fn, "glXCreateNewContext")(display, *configs,
+                                                                            RGBA_TYPE, NULL, true);
+        else if (create_with)
+            context->handle = create_with(display, *configs, NULL, true, FM_CORE_ATTRIBUTES);
         context->drawable = GLX(create_pbuffer_fn, "glXCreatePbuffer")(
             display, *configs, (int[]){ PBUFFER_WIDTH, 1, PBUFFER_HEIGHT, 1, 0 });
     }
@@ -139,7 +147,8 @@ static void resume(const fm_binding *binding)
     make_current(binding->display, binding->draw.id, binding->read.id, binding->context);
 }
 
-const fm_backend fm_glx_backend = { .list = list,
+const fm_backend fm_glx_backend = { .last_api = FM_API_CORE,
+                                    .list = list,
                                     .open = open_context,
                                     .close = close_context,
                                     .bind = bind,

@@ -128,6 +128,7 @@ static void resume(const fm_binding *binding)
 }
 
 const fm_backend fm_osmesa_backend = { .exclusive = true,
+                                       .last_api = FM_API_GL,
                                        .list = list,
                                        .open = open_context,
                                        .close = close_context,

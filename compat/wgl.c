@@ -64,6 +64,18 @@ static void close_context(fm_context *context)
     free(own);
 }
 
+/* Only a current context can name the function that makes a newer one. */
+static HGLRC exchange_for_core(HDC display, HGLRC plain)
+{
+    typedef HGLRC(WINAPI * create_fn)(HDC display, HGLRC share, const int *attributes);
+    wglMakeCurrent(display, plain);
+    create_fn create = (create_fn)(void (*)(void))wglGetProcAddress("wglCreateContextAttribsARB");
+    HGLRC core = create ? create(display, NULL, FM_CORE_ATTRIBUTES) : NULL;
+    wglMakeCurrent(NULL, NULL);
+    wglDeleteContext(plain);
+    return core;
+}
+
 static const char *open_context(fm_context *context, const fm_adapter *adapter)
 {
     (void)adapter;
@@ -77,6 +89,8 @@ static const char *open_context(fm_context *context, const fm_adapter *adapter)
     if (context->display &&
         SetPixelFormat(context->display, ChoosePixelFormat(context->display, &format), &format))
         context->handle = wglCreateContext(context->display);
+    if (context->handle && context->api == FM_API_CORE)
+        context->handle = exchange_for_core(context->display, context->handle);
     if (context->handle)
         return NULL;
     close_context(context);
@@ -109,7 +123,8 @@ static void resume(const fm_binding *binding)
     wglMakeCurrent(binding->display, binding->context);
 }
 
-const fm_backend fm_wgl_backend = { .list = list,
+const fm_backend fm_wgl_backend = { .last_api = FM_API_CORE,
+                                    .list = list,
                                     .open = open_context,
                                     .close = close_context,
                                     .bind = bind_context,

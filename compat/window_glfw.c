@@ -124,9 +124,27 @@ static void on_resize(GLFWwindow *source, int width, int height)
     on_damage(source);
 }
 
+static void ask_for_api(fm_api api)
+{
+    static const int majors[] = {
+        [FM_API_GL] = 1, [FM_API_CORE] = 3, [FM_API_ES3] = 3, [FM_API_ES2] = 2
+    };
+    glfwWindowHint(GLFW_CLIENT_API, fm_api_is_es(api) ? GLFW_OPENGL_ES_API : GLFW_OPENGL_API);
+    glfwWindowHint(GLFW_CONTEXT_CREATION_API,
+                   fm_api_is_es(api) ? GLFW_EGL_CONTEXT_API : GLFW_NATIVE_CONTEXT_API);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, majors[api]);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, api == FM_API_CORE ? 2 : 0);
+    glfwWindowHint(GLFW_OPENGL_PROFILE,
+                   api == FM_API_CORE ? GLFW_OPENGL_CORE_PROFILE : GLFW_OPENGL_ANY_PROFILE);
+}
+
 static const char *open_context(fm_context *context, const fm_adapter *adapter)
 {
-    (void)context, (void)adapter;
+    (void)adapter;
+    /* After an earlier try with another API, GLFW has been shut down. */
+    if (!glfwInit())
+        return explain("there is no display to open a window on");
+    ask_for_api(context->api);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
@@ -171,9 +189,11 @@ static void unbind(fm_context *context)
 
 const char *fm_window_find(fm_adapter *adapter)
 {
-    static const fm_backend backend = {
-        .open = open_context, .close = close_context, .bind = bind_context, .unbind = unbind
-    };
+    static const fm_backend backend = { .last_api = FM_API_ES2,
+                                        .open = open_context,
+                                        .close = close_context,
+                                        .bind = bind_context,
+                                        .unbind = unbind };
     *adapter = (fm_adapter){ .backend = &backend, .route = "its window", .rank = FM_RANK_DISPLAY };
     return glfwInit() ? NULL : explain("there is no display to open a window on");
 }

@@ -1,13 +1,10 @@
 // Packs each 2 x 2 texels of an array into the four channels of one, row by row, or unpacks them again.
 
-#if WORDS
-#include "prelude/word_target.glsl"
+#if FM_WORDS
 #define four uvec4
-#define TARGET FM_WORD_TARGET
 uniform usampler2D source;
 #else
 #define four vec4
-#define TARGET FM_TARGET(0)
 uniform sampler2D source;
 #endif
 uniform vec2 source_texel;
@@ -18,11 +15,11 @@ void main()
 {
 #if PACKS
     vec2 first = 2.0 * floor(fm_pixel());
-    TARGET = four(texel_at(first).x, texel_at(first + vec2(1.0, 0.0)).x, texel_at(first + vec2(0.0, 1.0)).x,
-                  texel_at(first + 1.0).x);
+    FM_TARGET(0) = four(texel_at(first).x, texel_at(first + vec2(1.0, 0.0)).x, texel_at(first + vec2(0.0, 1.0)).x,
+                        texel_at(first + 1.0).x);
 #else
     four block = texel_at(floor(0.5 * fm_pixel()));
     bvec2 is_second = greaterThan(fract(0.5 * fm_pixel()), vec2(0.5));
-    TARGET = four(is_second.y ? (is_second.x ? block.w : block.z) : (is_second.x ? block.y : block.x));
+    FM_TARGET(0) = four(is_second.y ? (is_second.x ? block.w : block.z) : (is_second.x ? block.y : block.x));
 #endif
 }

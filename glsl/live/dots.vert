@@ -12,4 +12,5 @@ void main()
     float along = (fm_first_point + fm_point + 0.5) * bodies_texel.x;
     vec3 position = texture2D(bodies, vec2(fract(along), (floor(along) + 0.5) * bodies_texel.y)).xyz;
     gl_Position = vec4(dot(position, across), dot(position, upward), 0.0, 1.0);
+    gl_PointSize = 1.0;
 }

@@ -34,7 +34,7 @@ void main()
     for (int row = 0; row < ROWS; row++)
         sums[row] = mat2x4(0.0);
 
-    for (int turn = turns; turn > 0; turn--) {
+    FM_REPEAT(turns) {
         for (int term = 0; term < TERMS_PER_TURN; term++) {
             mat2x4 from_b = fm_fetch_pairs(b[0], b[1], b_at);
             for (int row = 0; row < ROWS; row += 2) {

@@ -39,12 +39,6 @@ vec4 total_up(vec4 lower, vec4 upper, bool on_top)
     return on_top ? upper_total : lower_total;
 }
 
-vec4 own_row(int i, bvec2 corner)
-{
-    return total_up(total_across(lower_left[i], lower_right[i], corner.x),
-                    total_across(upper_left[i], upper_right[i], corner.x), corner.y);
-}
-
 void main()
 {
     vec2 quad = floor(fm_pixel() / 2.0);
@@ -54,7 +48,7 @@ void main()
     vec2 a_next = vec2(2.0 * a_texel.x, 0.0), a_other_half = vec2(0.0, 2.0 * a_texel.y);
     vec2 b_next = vec2(2.0 * b_texel.x, 0.0), b_other_half = vec2(0.0, 2.0 * b_texel.y);
 
-    for (int turn = turns; turn > 0; turn--) {
+    FM_REPEAT(turns) {
         mat4 lower = fetch_block(a, a_at, a_next);
         mat4 upper = fetch_block(a, a_at + a_other_half, a_next);
         mat4 left = fetch_block(b, b_at, b_next);
@@ -68,9 +62,14 @@ void main()
     }
 
     bvec2 corner = greaterThan(member, vec2(0.5));
+    mat4 own;
+    for (int i = 0; i < 4; i++)
+        own[i] = total_up(total_across(lower_left[i], lower_right[i], corner.x),
+                          total_across(upper_left[i], upper_right[i], corner.x), corner.y);
+
     vec2 here = fm_pixel() * earlier_texel;
-    FM_TARGET(0) = fm_fetch(earlier[0], here) + own_row(0, corner);
-    FM_TARGET(1) = fm_fetch(earlier[1], here) + own_row(1, corner);
-    FM_TARGET(2) = fm_fetch(earlier[2], here) + own_row(2, corner);
-    FM_TARGET(3) = fm_fetch(earlier[3], here) + own_row(3, corner);
+    FM_TARGET(0) = fm_fetch(earlier[0], here) + own[0];
+    FM_TARGET(1) = fm_fetch(earlier[1], here) + own[1];
+    FM_TARGET(2) = fm_fetch(earlier[2], here) + own[2];
+    FM_TARGET(3) = fm_fetch(earlier[3], here) + own[3];
 }

@@ -25,10 +25,11 @@ void main()
     vec2 a_first = (a_start + row * a_next_row) * a_texel, a_step = a_next_term * a_texel;
     vec2 b_first = (b_start + column * b_next_column) * b_texel, b_step = b_next_term * b_texel;
 
-    // Counting down reads `turns` once. llvmpipe would read it every turn, at the price of a fetch.
-    float sum = 0.0;
-    for (int k = turns - 1; k >= 0; k--)
-        sum += fm_number(a, a_first + float(k) * a_step) * fm_number(b, b_first + float(k) * b_step);
+    float sum = 0.0, k = float(turns);
+    FM_REPEAT(turns) {
+        k -= 1.0;
+        sum += fm_number(a, a_first + k * a_step) * fm_number(b, b_first + k * b_step);
+    }
 
     FM_WRITE(0, vec4(fm_number(earlier, fm_pixel() * earlier_texel) + sum));
 }

@@ -5,7 +5,7 @@
 // The price is one draw for each strip of eight rows, so the matrix must be wide. A strip is two
 // pixels high, because GPUs shade 2 x 2 quads and would leave half of each idle.
 
-uniform band_constants {
+layout(std140) uniform band_constants {
     vec4 a[2 * TERMS]; // a[2k] is term k of the first four rows, a[2k + 1] of the other four
 };
 uniform sampler2D b; // term k lies in rows 2k and 2k + 1, so a quad's fetch is one 2 x 2 block

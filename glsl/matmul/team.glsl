@@ -23,7 +23,7 @@ void main()
 
     vec4 shares = vec4(0.0);
     float skipped = 0.0;
-    for (int turn = turns; turn > 0; turn--) {
+    FM_REPEAT(turns) {
         vec2 in_a = a_at + skipped * a_step, in_b = b_at + skipped * b_step;
         vec2 rows = vec2(fm_number(a, in_a), fm_number(a, in_a + next_row));
         vec2 columns = vec2(fm_number(b, in_b), fm_number(b, in_b + next_column));

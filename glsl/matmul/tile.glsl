@@ -27,7 +27,7 @@ void main()
     vec2 b_at = vec2(first_term, fm_pixel().x) * b_texel, b_next = vec2(b_texel.x, 0.0);
 
     mat4 tile = mat4(0.0);
-    for (int turn = turns; turn > 0; turn--) {
+    FM_REPEAT(turns) {
         add_product(tile, fetch_block(a, a_at, a_next), fetch_block(b, b_at, b_next));
         a_at += 4.0 * a_next;
         b_at += 4.0 * b_next;

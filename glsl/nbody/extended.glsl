@@ -25,7 +25,7 @@ void main()
     float next = bodies_texel.x;
     vec2 softening = softening_squared; // llvmpipe would load a uniform again in each iteration
 
-    for (int turn = turns; turn > 0; turn--) {
+    FM_REPEAT(turns) {
         numbers other = FETCH(bodies, at), apart = add(other, -position);
         numbers squares = fm_loose_product(apart, apart);
         vec2 squared = softening;

@@ -42,7 +42,7 @@ void main()
     float next = bodies_texel.x;
     float softening = softening_squared; // llvmpipe would load a uniform again in each iteration
 
-    for (int turn = turns; turn > 0; turn--) {
+    FM_REPEAT(turns) {
         // Fetching first gives each time to arrive.
         vec4 others[TURN];
         for (int j = 0; j < TURN; j++)

@@ -14,7 +14,7 @@ void main()
     vec3 position = fm_numbers(own_bodies, own).xyz, acceleration = vec3(0.0);
     float next = bodies_texel.x;
     float softening = softening_squared; // llvmpipe would load a uniform again in each iteration
-    for (int turn = turns; turn > 0; turn--) {
+    FM_REPEAT(turns) {
         vec4 other = fm_numbers(bodies, at);
         vec3 apart = other.xyz - position;
         float inverse = inversesqrt(dot(apart, apart) + softening);

@@ -20,7 +20,7 @@ void main()
     float distance_out = length(position);
     vec3 sums = vec3(0.0);
 
-    for (int turn = turns; turn > 0; turn--) {
+    FM_REPEAT(turns) {
         vec4 other = fm_numbers(bodies[0], at);
         vec3 apart = other.xyz - position, closing = velocity - fm_numbers(velocities, at).xyz;
 #if EXTENDED

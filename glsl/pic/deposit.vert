@@ -31,4 +31,5 @@ void main()
     place.y = place.y / copies + fract(number / copies);
     bool is_inside = position.y >= 0.0 && position.y <= 1.0;
     gl_Position = vec4(is_inside ? 2.0 * place - 1.0 : vec2(9.0), 0.0, 1.0);
+    gl_PointSize = 1.0;
 }

@@ -20,7 +20,7 @@ uniform float amplitude; // of the ripple
 float mirrored(float number, float base, int digits, float before_carry, float after_carry)
 {
     float sum = 0.0, worth = 1.0;
-    for (int i = 0; i < digits; i++) {
+    FM_REPEAT(digits) {
         vec2 digit_and_rest = divide(number, base);
         worth /= base;
         sum += digit_and_rest.x * worth;

@@ -13,10 +13,9 @@
 #endif
 
 // What a pass writes may be of the other kind.
-#if WRITES_WORDS
-#include "prelude/word_target.glsl"
-#define WRITE(four) FM_WORD_TARGET = four
-#define WRITE_ELEMENT(one) FM_WORD_TARGET.x = one
+#if FM_WORDS
+#define WRITE(four) FM_TARGET(0) = four
+#define WRITE_ELEMENT(one) FM_TARGET(0).x = one
 #else
 #define WRITE(four) FM_WRITE(0, four)
 #define WRITE_ELEMENT(one) FM_WRITE(0, vec4(one))

@@ -1,5 +1,6 @@
 // Turns a product's two sums into whole numbers, and those into two words and a carry for the next texel.
 // A sum that is nowhere near a whole number cannot be trusted. It discards its fragment, and the host notices.
+// Where the host cannot count fragments it writes NaN, which every later product keeps.
 
 #include "prime/words.glsl"
 
@@ -8,6 +9,7 @@ uniform vec2 sums_texel;
 uniform float count;
 uniform float triples; // 1 to triple the product, or 0
 uniform float addend;  // to the product
+uniform float fm_nan;
 
 vec2 tripled(vec2 number)
 {
@@ -29,8 +31,13 @@ void main()
 #if MEASURES
     FM_TARGET(0) = vec4(error, 0.0, 0.0);
 #else
-    if (index < count && !(all(lessThan(error, vec2(0.4))) && all(lessThan(abs(high), vec2(largest)))))
+    if (index < count && !(all(lessThan(error, vec2(0.4))) && all(lessThan(abs(high), vec2(largest))))) {
+#if COUNTED
         discard;
+#else
+        high = vec2(fm_nan);
+#endif
+    }
 
     vec2 carry = tripled(vec2(high.x, low.x)) + vec2(0.0, index == 0.0 ? addend : 0.0);
     float first = take_word(carry, is_wide.x);

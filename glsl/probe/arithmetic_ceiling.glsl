@@ -36,7 +36,7 @@ void main()
     first = fm_pixel().x + vec4(0.0, 1.0, 2.0, 3.0);
     second = fm_pixel().y + vec4(0.0, 1.0, 2.0, 3.0);
     third = first + second;
-    for (int turn = turns; turn > 0; turn--) {
+    FM_REPEAT(turns) {
         advance_16();
 #if FM_LOOPS
         advance_16(); advance_16(); advance_16();

@@ -6,7 +6,7 @@ uniform int turns;
 void main()
 {
     float made = 0.0;
-    for (int turn = 0; turn < turns; turn++)
+    FM_REPEAT(turns)
         made += 1.0;
     FM_WRITE(0, vec4(made));
 }

@@ -9,4 +9,5 @@ void main()
 {
     term = texture2D(terms, vec2((fm_first_point + fm_point + 0.5) / 3.0, 0.5));
     gl_Position = vec4(0.0, 0.0, 0.0, 1.0);
+    gl_PointSize = 1.0;
 }

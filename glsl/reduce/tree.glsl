@@ -3,7 +3,7 @@
 
 #include "prelude/element.glsl"
 
-#if FIRST || !WRITES_WORDS
+#if FIRST || !FM_WORDS
 uniform elements source;
 #else
 uniform usampler2D source;

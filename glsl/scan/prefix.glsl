@@ -20,13 +20,5 @@ void main()
     element within = term(first, place > 0.0) + term(first + along, place > 1.0) +
                      term(first + 2.0 * along, place > 2.0);
     element own = term(texel, LAST == 1);
-    element sum = fm_number(before, (group + 0.5) * before_texel) + (within + own);
-    WRITE_ELEMENT(sum);
-
-#if LAST && TYPE != FLOAT32
-    // Integers wrap round on the way, which does no harm unless one of the results did.
-    bool overflows = TYPE == UINT32 ? sum < own : int(((sum - own) ^ sum) & (own ^ sum)) < 0;
-    if (overflows && is_element(texel))
-        discard;
-#endif
+    WRITE_ELEMENT(fm_number(before, (group + 0.5) * before_texel) + (within + own));
 }

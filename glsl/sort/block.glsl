@@ -1,8 +1,6 @@
 // A block is the 32 keys that one fragment writes: four to a texel, in each of eight layers. Within a block
 // a bitonic network sorts them, with no branch and no fetch.
 
-out uvec4 fm_out_1, fm_out_2, fm_out_3, fm_out_4, fm_out_5, fm_out_6, fm_out_7;
-
 const uint LAST = ~0u; // fills the space past the end
 
 void order(inout uvec4 low, inout uvec4 high)
@@ -36,6 +34,6 @@ void write_block(uvec4 a, uvec4 b, uvec4 c, uvec4 d, uvec4 e, uvec4 f, uvec4 g, 
 {
     order(a, e), order(b, f), order(c, g), order(d, h);
     finish(a, b, c, d), finish(e, f, g, h);
-    fm_out_0 = a, fm_out_1 = b, fm_out_2 = c, fm_out_3 = d;
-    fm_out_4 = e, fm_out_5 = f, fm_out_6 = g, fm_out_7 = h;
+    FM_TARGET(0) = a, FM_TARGET(1) = b, FM_TARGET(2) = c, FM_TARGET(3) = d;
+    FM_TARGET(4) = e, FM_TARGET(5) = f, FM_TARGET(6) = g, FM_TARGET(7) = h;
 }

@@ -2,7 +2,6 @@
 // searches for how far both runs are used up where its own block starts. This is Odeh and others' merge path.
 // Places are counted in texels, of four keys each.
 
-#include "prelude/word_target.glsl"
 #include "sort/block.glsl"
 
 uniform usampler2DArray blocks;

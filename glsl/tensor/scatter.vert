@@ -33,4 +33,5 @@ void main()
 
     vec2 aim = (centre_of(copy * place_count + place, target_rows) - vec2(0.0, target_row)) / fm_target_size;
     gl_Position = vec4(place >= 0.0 ? 2.0 * aim - 1.0 : vec2(9.0), 0.0, 1.0);
+    gl_PointSize = 1.0;
 }

@@ -18,7 +18,8 @@
 #define LIMB_OR_ZERO(x, i) ((i) < LIMBS ? x[(i) < LIMBS ? (i) : 0] : limb(0))
 
 // Compilers unroll one short loop, but not two nested ones, and then keep the limbs in slow memory.
-#define AT(i, action) if (i < LIMBS) action(i < LIMBS ? i : 0);
+// The actions are macros because ES 1.00 takes no function's parameter as an index.
+#define AT(i, action) if (i < LIMBS) { action((i < LIMBS ? i : 0)) }
 #define FOUR(i, action) AT(i, action) AT(i + 1, action) AT(i + 2, action) AT(i + 3, action)
 #define FOR_EACH_LIMB(action) FOUR(0, action) FOUR(4, action) FOUR(8, action)
 
@@ -68,29 +69,25 @@ limb factor; // 1 or 2
 sum columns[2 * LIMBS];
 
 // x[i] x[j] and x[j] x[i] are one product, counted twice.
-void add_row_of_square(int i)
-{
-    limb scaled = factor * x[i];
-    for (int j = i; j < LIMBS; j++)
+#define ADD_ROW_OF_SQUARE(i) \
+    limb scaled = factor * x[i]; \
+    for (int j = i; j < LIMBS; j++) \
         columns[i + j] += times(j == i ? scaled : twice(scaled), x[j]);
-}
 
 // Adding a multiple of q changes nothing mod q. This one makes limb i zero.
-void clear_limb(int i)
-{
-    limb multiple = low_product(low(columns[i]), q_inverse);
-    for (int j = 0; j < LIMBS; j++)
-        columns[i + j] += times(multiple, q[j]);
+#define CLEAR_LIMB(i) \
+    limb multiple = low_product(low(columns[i]), q_inverse); \
+    for (int j = 0; j < LIMBS; j++) \
+        columns[i + j] += times(multiple, q[j]); \
     columns[i + 1] += high(columns[i]);
-}
 
 // x = factor x^2 / R, mod q.
 void square()
 {
     for (int i = 0; i < 2 * LIMBS; i++)
         columns[i] = sum(0);
-    FOR_EACH_LIMB(add_row_of_square)
-    FOR_EACH_LIMB(clear_limb)
+    FOR_EACH_LIMB(ADD_ROW_OF_SQUARE)
+    FOR_EACH_LIMB(CLEAR_LIMB)
 
     // The lower half is now zero, so dividing by R means keeping the upper.
     sum carry = sum(0);
@@ -119,7 +116,7 @@ void find_residues(vec4 offset)
 {
     set_candidates(offset);
     vec2 bits = doublings;
-    for (int left = steps; left > 0; left--) {
+    FM_REPEAT(steps) {
         vec2 shifted_out = floor(2.0 * bits);
         bits = 2.0 * bits - shifted_out + vec2(shifted_out.y / 65536.0, 0.0);
         factor = limb(1.0 + shifted_out.x);
@@ -151,12 +148,13 @@ uniform int texels_per_group;
 void main()
 {
     vec4 total = vec4(0.0), matches = vec4(0.0);
-    for (int texel = texels_per_group - 1; texel >= 0; texel--) {
-        vec2 at = vec2(4.0 * floor(fm_pixel().x) + float(texel) + 0.5, fm_pixel().y);
+    vec2 at = vec2(4.0 * floor(fm_pixel().x) + 0.5, fm_pixel().y);
+    FM_REPEAT(texels_per_group) {
         find_residues(fm_fetch(offsets, at * offsets_texel));
         vec4 ending = PIECE(x, 0);
         total += ending;
         matches += vec4(equal((ending - 1.0) * (ending - planted_ending), vec4(0.0)));
+        at.x += 1.0;
     }
     float summary = 1.0 + dot(total, vec4(1.0));
     FM_TARGET(0) = vec4(dot(matches, vec4(1.0)) > 0.0 ? -summary : summary);

@@ -28,7 +28,7 @@ typedef struct cli {
     char **arguments; /* after parsing, those that are not options */
     int argument_count;
 
-    const char *device_name, *profile_name;
+    const char *device_name, *api_name, *profile_name;
     bool json, quiet, retune, help;
     bool live, paused; /* options of the commands that have a window */
 

@@ -8,6 +8,8 @@
 fm_status cli_open_options(cli *run, fm_open_options *options)
 {
     *options = (fm_open_options){ .desc = { .device = run->device_name, .retune = run->retune } };
+    if (run->api_name)
+        FM_TRY(fm_api_parse(run->api_name, &options->desc.api));
     return run->profile_name ? fm_profile_parse(run->profile_name, &options->desc.profile) : FM_OK;
 }
 
@@ -40,6 +42,7 @@ fm_status cli_open(cli *run, bool compile_only)
     json_object_set_new(run->report, "device", fm_json_text(device->name));
     json_object_set_new(run->report, "driver", fm_json_text(device->driver));
     json_object_set_new(run->report, "software", json_boolean(device->software));
+    json_object_set_new(run->report, "api", json_string(fm_api_name(device->api)));
     json_object_set_new(run->report, "profile", json_string(fm_profile_name(device->profile)));
 
     if (device->software)

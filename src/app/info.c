@@ -15,8 +15,10 @@ static void describe(cli *run, const fm_device *opened, json_t *entry)
     const char *profile = fm_profile_name(device->profile);
     json_object_set_new(entry, "driver", fm_json_text(device->driver));
     json_object_set_new(entry, "software", json_boolean(device->software));
+    json_object_set_new(entry, "api", json_string(fm_api_name(device->api)));
     json_object_set_new(entry, "profile", json_string(profile));
-    cli_print(run, "     %s\n     profile %s, %s\n", device->driver, profile,
+    cli_print(run, "     %s\n     API %s, profile %s, %s\n", device->driver,
+              fm_api_name(device->api), profile,
               device->software ? "software: the shaders run on the CPU" : "hardware");
     fm_capability cap;
     for (size_t i = 0; fm_get_capability(opened, i, &cap); i++) {

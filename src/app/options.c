@@ -9,6 +9,7 @@
 static const char common_help[] =
     "Options of every command:\n"
     "  --device N|TEXT   a number from `fragmill info`, part of a name, hardware or software\n"
+    "  --api NAME        gl, core, es3 or es2: the kind of context, if not the first that works\n"
     "  --profile NAME    gl3, gl2, sm2 or rgba8: use no more than a device of that age has\n"
     "  --retune          time the shader variants again, whatever the cache holds\n"
     "  --json            print one JSON object and nothing else on stdout\n"
@@ -68,6 +69,7 @@ fm_status cli_parse_both(cli *run, const cli_option *shared, const cli_option *o
         NOT_AN_OPTION = 1
     };
     const cli_option common[] = { { "device", .value = &run->device_name },
+                                  { "api", .value = &run->api_name },
                                   { "profile", .value = &run->profile_name },
                                   { "retune", .flag = &run->retune },
                                   { "json", .flag = &run->json },

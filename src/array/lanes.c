@@ -18,7 +18,7 @@ fm_status fm_lanes_compile(fm_device *device, fm_type type, bool packs, fm_progr
 {
     return fm_program_get(
         device, "grid/lanes.glsl",
-        (fm_define[]){ { "WORDS", type != FM_FLOAT32 }, { "PACKS", packs }, { 0 } }, program);
+        (fm_define[]){ { "FM_WORDS", type != FM_FLOAT32 }, { "PACKS", packs }, { 0 } }, program);
 }
 
 static fm_status copy_contents(const fm_array *array, const fm_grid *target)

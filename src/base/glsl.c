@@ -10,7 +10,9 @@ const char *fm_glsl_text(const char *name)
     return file->name ? file->text : "#error no such shader file\n";
 }
 
-const char *const fm_dialect_names[] = { "110", "120", "130", "330", "es100", "es300", NULL };
+const char *const fm_dialect_names[] = {
+    "110", "120", "130", "150", "330", "es100", "es300", NULL
+};
 
 const char *fm_dialect_version(fm_dialect dialect)
 {

@@ -21,6 +21,7 @@ typedef enum fm_dialect {
     FM_GLSL_110,
     FM_GLSL_120,
     FM_GLSL_130,
+    FM_GLSL_150,
     FM_GLSL_330,
     FM_GLSL_ES_100,
     FM_GLSL_ES_300
@@ -32,16 +33,15 @@ extern const char *const fm_dialect_names[];
 /* What follows `#version`. */
 const char *fm_dialect_version(fm_dialect dialect);
 
-/* The newest of 1.10, 1.20 and 1.30 that a driver of this version has. */
-static inline fm_dialect fm_desktop_dialect(int version)
-{
-    return version >= 130 ? FM_GLSL_130 : version >= 120 ? FM_GLSL_120 : FM_GLSL_110;
-}
-
-/* Whether an int has 32 bits, and is not a float in disguise. */
-static inline bool fm_has_integers(fm_dialect dialect)
+/* Whether it says `in`, `out` and `texture`, and has ints of 32 bits. */
+static inline bool fm_is_modern(fm_dialect dialect)
 {
     return dialect >= FM_GLSL_130 && dialect != FM_GLSL_ES_100;
+}
+
+static inline bool fm_is_es(fm_dialect dialect)
+{
+    return dialect >= FM_GLSL_ES_100;
 }
 
 #endif

@@ -15,7 +15,7 @@ static const struct profile {
     int glsl, max_texture, draw_buffers, loop_limit, mantissa_bits;
 } profiles[] = {
     [FM_PROFILE_BEST] = { .name = "best" },
-    [FM_PROFILE_GL3] = { "gl3", 130, 4096, 8, 255, 24 },
+    [FM_PROFILE_GL3] = { "gl3", 130, 4096, 4, 255, 24 },
     [FM_PROFILE_GL2] = { "gl2", 120, 4096, 4, 255, 24 },
     [FM_PROFILE_SM2] = { "sm2", 110, 2048, 4, 0, 17 },
     [FM_PROFILE_RGBA8] = { "rgba8", 110, 2048, 1, 255, 24 },
@@ -32,6 +32,20 @@ fm_status fm_profile_parse(const char *name, fm_profile *profile)
         if (strcmp(name, profiles[*profile].name) == 0)
             return FM_OK;
     return FM_FAIL(FM_E_ARGUMENT, "there is no profile '%s'; choose gl3, gl2, sm2 or rgba8", name);
+}
+
+const char *fm_api_name(fm_api api)
+{
+    static const char *const names[] = { "any", "gl", "core", "es3", "es2" };
+    return names[api];
+}
+
+fm_status fm_api_parse(const char *name, fm_api *api)
+{
+    for (*api = FM_API_GL; *api <= FM_API_ES2; ++*api)
+        if (strcmp(name, fm_api_name(*api)) == 0)
+            return FM_OK;
+    return FM_FAIL(FM_E_ARGUMENT, "there is no API '%s'; choose gl, core, es3 or es2", name);
 }
 
 fm_profile fm_best_profile(const fm_caps *caps)
@@ -66,6 +80,7 @@ void fm_apply_profile(fm_caps *caps, fm_profile profile)
     caps->uniform_block = caps->int64 = caps->float_bits = 0;
     caps->vertex_textures *= profile == FM_PROFILE_GL2;
     caps->float_textures = profile != FM_PROFILE_RGBA8;
+    caps->half_textures &= caps->float_textures;
 }
 
 static fm_status apply_limit(fm_caps *caps, const char *item, int length)

@@ -161,7 +161,8 @@ fm_status fm_get_info(const fm_device *device, fm_device_info *info)
                             .memory_bytes = (uint64_t)device->caps.memory_mb << 20,
                             .peak_bytes = device->textures.peak_bytes,
                             .passes = device->pass_count,
-                            .shaders = device->shader_count };
+                            .shaders = device->shader_count,
+                            .api = device->gl.context.api };
     return fm_write_info(info, &ours);
 }
 

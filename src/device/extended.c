@@ -83,6 +83,9 @@ const fm_job fm_extended_job = { "extended", 2, variant_name, .check = check };
 
 fm_status fm_check_extended(fm_device *device, bool for_kernels)
 {
+    if (!for_kernels && !device->caps.oblong_matrices)
+        return FM_FAIL(FM_E_UNSUPPORTED,
+                       "extended precision needs mat2x4, which OpenGL ES 2 and WebGL 1 lack");
     for (int variant = 0; variant <= for_kernels; variant++)
         FM_TRY(fm_check_variant(device, &fm_extended_job, variant));
     return FM_OK;

@@ -24,6 +24,15 @@ static fm_status wanted_profile(const fm_device_desc *desc, fm_profile *profile)
     return *profile == FM_PROFILE_BEST && name ? fm_profile_parse(name, profile) : FM_OK;
 }
 
+static fm_status wanted_api(const fm_device_desc *desc, fm_api *api)
+{
+    const char *name = setting(NULL, "FRAGMILL_API");
+    *api = desc->api;
+    if ((unsigned)*api > FM_API_ES2)
+        return FM_FAIL(FM_E_ARGUMENT, "there is no API number %d", (int)*api);
+    return *api == FM_API_ANY && name ? fm_api_parse(name, api) : FM_OK;
+}
+
 static fm_status start(fm_device *device, const fm_device_desc *desc)
 {
     fm_profile wanted;
@@ -54,14 +63,15 @@ static fm_status start(fm_device *device, const fm_device_desc *desc)
 }
 
 /* Reads the name, which is all that choosing a device needs. */
-static fm_status identify(fm_device **device, const fm_adapter *adapter, fm_device_name *name)
+static fm_status identify(fm_device **device, const fm_adapter *adapter, fm_api api,
+                          fm_device_name *name)
 {
     snprintf(name->text, sizeof name->text, "%s%s%s", adapter->route, adapter->node ? " " : "",
              adapter->node ? adapter->node : "");
     *device = calloc(1, sizeof **device);
     if (!*device)
         return FM_OUT_OF_MEMORY();
-    const char *problem = fm_context_open(&(*device)->gl.context, adapter);
+    const char *problem = fm_context_open(&(*device)->gl.context, adapter, api);
     if (problem) {
         free(*device);
         *device = NULL;
@@ -91,15 +101,6 @@ static fm_status prepare(fm_device **device, int number, const fm_open_options *
     if (status != FM_OK)
         fm_close(device);
     return status;
-}
-
-fm_status fm_open_number(fm_device **device, const fm_open_options *options, int number,
-                         fm_device_name *name)
-{
-    fm_adapter adapters[FM_MAX_ADAPTERS];
-    fm_list_adapters(adapters);
-    FM_TRY(identify(device, &adapters[number], name));
-    return prepare(device, number, options);
 }
 
 static bool contains_any_case(const char *text, const char *part)
@@ -144,6 +145,43 @@ static bool gives_way(fm_status status)
     return status == FM_E_NO_DEVICE || status == FM_E_UNSUPPORTED;
 }
 
+/* Tries each kind of context that is allowed. A failure is told as that of the first which opened.
+ * FM_OK with no device means that it is not the one wanted. */
+static fm_status open_adapter(fm_device **device, const fm_adapter *adapter, int number,
+                              const fm_open_options *options, const char *wanted,
+                              fm_device_name *name)
+{
+    fm_api only;
+    FM_TRY(wanted_api(&options->desc, &only));
+    fm_status first = FM_OK;
+    fm_message cause;
+    for (fm_api api = only ? only : FM_API_GL; api <= (only ? only : FM_API_ES2); api++) {
+        fm_device_name found;
+        fm_status status = identify(device, adapter, api, &found);
+        if (status == FM_OK && !is_wanted(*device, number, wanted))
+            fm_close(device);
+        else if (status == FM_OK)
+            status = prepare(device, number, options);
+        if (!gives_way(status) || !first || (first == FM_E_NO_DEVICE && status != first)) {
+            first = status;
+            cause = *fm_error();
+            *name = found;
+        }
+        if (!gives_way(status))
+            return status;
+    }
+    *fm_error() = cause;
+    return first;
+}
+
+fm_status fm_open_number(fm_device **device, const fm_open_options *options, int number,
+                         fm_device_name *name)
+{
+    fm_adapter adapters[FM_MAX_ADAPTERS];
+    fm_list_adapters(adapters);
+    return open_adapter(device, &adapters[number], number, options, NULL, name);
+}
+
 typedef struct search {
     const fm_open_options *options;
     const char *wanted;
@@ -169,15 +207,12 @@ static fm_status explain_none(const search *s)
 static fm_status try_adapter(search *s, const fm_adapter *adapter, int number, fm_device **device)
 {
     fm_device_name name;
-    fm_status status = identify(device, adapter, &name);
-    if (status == FM_OK && !is_wanted(*device, number, s->wanted)) {
-        fm_close(device);
+    fm_status status = open_adapter(device, adapter, number, s->options, s->wanted, &name);
+    if (status == FM_OK && !*device) {
         fm_message_add(&s->tried, "\n  %d  %s", number, name.text);
         return FM_OK;
     }
-    s->matched |= status == FM_OK || wanted_number(s->wanted) == number;
-    if (status == FM_OK)
-        status = prepare(device, number, s->options);
+    s->matched |= status != FM_E_NO_DEVICE || wanted_number(s->wanted) == number;
     if (!gives_way(status))
         return status;
     fm_message_add(&s->tried, "\n  %d  %s: %s", number, name.text, fm_error()->text);
@@ -195,7 +230,7 @@ static bool display_comes_last(const fm_adapter *display, const char *wanted)
         return true;
     fm_device *device;
     bool is_software =
-        identify(&device, display, &(fm_device_name){ "" }) == FM_OK && device->software;
+        identify(&device, display, FM_API_GL, &(fm_device_name){ "" }) == FM_OK && device->software;
     fm_close(&device);
     return is_software;
 }
@@ -227,6 +262,7 @@ fm_status fm_open_with(fm_device **device, const fm_open_options *options)
     if (fm_forked_after_gl())
         return FM_FAIL(FM_E_FORKED, "%s", fm_status_text(FM_E_FORKED));
     FM_TRY(wanted_profile(&options->desc, &(fm_profile){ FM_PROFILE_BEST }));
+    FM_TRY(wanted_api(&options->desc, &(fm_api){ FM_API_ANY }));
     FM_TRY(try_all(&s, device));
     if (!*device)
         return explain_none(&s);

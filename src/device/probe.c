@@ -23,7 +23,10 @@ static fm_status draw_row(fm_device *device, fm_pass pass, int length, int chann
 static fm_status measure_loops(fm_device *device)
 {
     fm_pass pass = { .uniforms = { { "turns", { FM_LONGEST_LOOP } } }, .cost = FM_LONGEST_LOOP };
+    int advertised = device->caps.loop_limit;
+    device->caps.loop_limit = FM_LONGEST_LOOP; /* which is the loop's bound in ES 1.00 */
     fm_status status = fm_program_get(device, "probe/loop.glsl", NULL, &pass.program);
+    device->caps.loop_limit = advertised;
     /* Some old drivers refuse a loop as early as when compiling. */
     bool is_old_chip = !device->software && device->caps.glsl < 130;
     if (status == FM_E_NO_FIT || (status == FM_E_SHADER && is_old_chip)) {
@@ -44,7 +47,8 @@ static fm_status measure_words(fm_device *device)
     fm_texture target;
     fm_pass pass = { .targets = &target, .target_count = 1, .area = { 0, 0, 1, 1 }, .cost = 1 };
     uint32_t words[4] = { 0 };
-    FM_TRY(fm_program_get(device, "probe/words.glsl", NULL, &pass.program));
+    FM_TRY(fm_program_get(device, "probe/words.glsl", (fm_define[]){ { "FM_WORDS", 1 }, { 0 } },
+                          &pass.program));
     if (device->compile_only)
         return FM_OK;
     FM_TRY(fm_texture_new_as(device, &target, 1, 1, 4, FM_WORD));

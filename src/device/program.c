@@ -21,22 +21,30 @@ static int value_of(const fm_define *defines, const char *name)
     return 0;
 }
 
-static void write_header(const fm_caps *caps, const fm_define *defines, int part, char *header,
+static void write_header(const fm_device *device, const fm_define *defines, int part, char *header,
                          size_t size)
 {
-    const char *dialect = value_of(defines, "FM_INT64")
-                              ? "400 compatibility"
-                              : fm_dialect_version(fm_desktop_dialect(caps->glsl));
-    int used = snprintf(header, size,
-                        "#version %s\n#define FM_LOOPS %d\n#define FM_UNIFORM_BLOCKS %d\n"
-                        "#define FM_FLOAT_BITS %d\n#define FM_PACKED %d\n#define FM_PART %d\n"
-                        "#define FM_INFINITIES %d\n",
-                        dialect, caps->loop_limit > 0, caps->glsl >= 130 && caps->uniform_block > 0,
-                        caps->glsl >= 130 && caps->float_bits, !caps->float_textures, part,
-                        caps->infinities);
-    for (; defines && defines->name && (size_t)used < size; defines++)
-        used += snprintf(header + used, size - (size_t)used, "#define %s %d\n", defines->name,
-                         defines->value);
+    const fm_caps *caps = &device->caps;
+    bool is_gl3 = caps->glsl >= 130;
+    const fm_define common[] = { { "FM_GLSL", caps->glsl },
+                                 { "FM_LOOPS", caps->loop_limit },
+                                 { "FM_TARGETS", FM_MIN(caps->draw_buffers, FM_MAX_TARGETS) },
+                                 { "FM_DERIVATIVES", caps->derivatives },
+                                 { "FM_UNIFORM_BLOCKS", is_gl3 && caps->uniform_block > 0 },
+                                 { "FM_FLOAT_BITS", is_gl3 && caps->float_bits },
+                                 { "FM_PACKED", !caps->float_textures },
+                                 { "FM_PART", part },
+                                 { "FM_INFINITIES", caps->infinities },
+                                 { "FM_WORDS", value_of(defines, "FM_WORDS") },
+                                 { 0 } };
+    int used = snprintf(
+        header, size, "#version %s\n",
+        value_of(defines, "FM_INT64") ? "400" : fm_dialect_version(fm_gl_dialect(&device->gl)));
+    const fm_define *lists[] = { common, defines };
+    for (size_t i = 0; i < FM_COUNT(lists); i++)
+        for (const fm_define *each = lists[i]; each && each->name && (size_t)used < size; each++)
+            used += snprintf(header + used, size - (size_t)used, "#define %s %d\n", each->name,
+                             each->value);
 }
 
 static fm_status add(fm_device *device, const fm_program *wanted,
@@ -49,9 +57,10 @@ static fm_status add(fm_device *device, const fm_program *wanted,
     **program = *wanted;
     const char *vertex =
         fm_glsl_text(wanted->vertex_file ? wanted->vertex_file : "prelude/cover.vert");
-    fm_status status =
-        fm_gl_new_shader(&device->gl, &(*program)->shader, wanted->file,
-                         (const char *[]){ wanted->header, "", "", vertex }, fragment);
+    fm_status status = fm_gl_new_shader(
+        &device->gl, &(*program)->shader, wanted->file,
+        (const char *[]){ wanted->header, fm_glsl_text("prelude/vertex.glsl"), "", vertex },
+        fragment);
     (*program)->next = device->programs;
     device->programs = *program;
     if (status != FM_OK)
@@ -71,7 +80,7 @@ static fm_status get_part(fm_device *device, fm_program wanted, const fm_define 
                           fm_program **program)
 {
     const char *text = wanted.text;
-    write_header(&device->caps, defines, part, wanted.header, sizeof wanted.header);
+    write_header(device, defines, part, wanted.header, sizeof wanted.header);
     for (*program = device->programs; *program; *program = (*program)->next)
         if ((*program)->text == text && strcmp((*program)->header, wanted.header) == 0 &&
             (!wanted.vertex_file || strcmp((*program)->vertex_file, wanted.vertex_file) == 0))

@@ -15,7 +15,7 @@ typedef struct fm_program {
     struct fm_program *next;
     const char *file, *text;
     const char *vertex_file; /* NULL unless it draws points */
-    char header[448];        /* #version and the defines */
+    char header[544];        /* #version and the defines */
     fm_shader shader;
     int users; /* of one from fm_program_new, which owns its text */
 
@@ -28,9 +28,9 @@ typedef struct fm_program {
 } fm_program;
 
 /* The device keeps the program. FM_E_SHADER means a mistake in it, and FM_E_NO_FIT that it is too
- * large for the chip. Every shader also gets FM_LOOPS, FM_UNIFORM_BLOCKS, FM_FLOAT_BITS, FM_PACKED
- * and FM_INFINITIES, which are 0 or 1. Defining FM_INT64 as 1 brings in 64-bit integers. FM_NUMBERS
- * says how many numbers FM_WRITE writes, if several. An output named fm_out_N goes to target N. */
+ * large for the chip. Every shader also gets the device's capabilities as defines: see
+ * write_header. Defining FM_INT64 as 1 brings in 64-bit integers, and FM_WORDS makes the targets
+ * unsigned. FM_NUMBERS says how many numbers FM_WRITE writes, if several. */
 fm_status fm_program_get(fm_device *device, const char *file, const fm_define *defines,
                          fm_program **program);
 

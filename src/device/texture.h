@@ -26,7 +26,7 @@ fm_status fm_texture_new_as(fm_device *device, fm_texture *texture, int width, i
                             int channels, fm_storage storage);
 
 /* A stack of RGBA layers that only passes may use: as one input, or as one target for each layer.
- * It is a sampler2DArray from GLSL 1.30 on, and a sampler3D before. */
+ * It is a sampler2DArray in the modern dialects, and a sampler3D before. */
 fm_status fm_texture_new_layered(fm_device *device, fm_texture *texture, int width, int height,
                                  int layers, fm_storage storage);
 

@@ -26,7 +26,7 @@ fm_status fm_texture_sum(fm_device *device, const fm_texture *source, fm_rect ar
                          double totals[4])
 {
     if (area.width == 1 && area.height == 1) {
-        float texel[4];
+        float texel[4] = { 0 };
         FM_TRY(fm_texture_read(device, source, area, texel, 1));
         for (int channel = 0; channel < 4; channel++)
             totals[channel] += (double)texel[channel];

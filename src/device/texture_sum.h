@@ -1,4 +1,4 @@
-/* Sums over part of an RGBA texture. */
+/* Sums over part of a texture. */
 #ifndef FM_DEVICE_TEXTURE_SUM_H
 #define FM_DEVICE_TEXTURE_SUM_H
 

@@ -11,6 +11,8 @@
 
 const char *fm_profile_name(fm_profile profile);
 fm_status fm_profile_parse(const char *name, fm_profile *profile);
+const char *fm_api_name(fm_api api);
+fm_status fm_api_parse(const char *name, fm_api *api);
 
 typedef struct fm_open_options {
     fm_device_desc desc;

@@ -11,7 +11,7 @@ enum {
 
 /* name, the least that FRAGMILL_LIMITS may set, meaning */
 #define FM_CAPS(X)                                                \
-    X(glsl, 110, "GLSL version")                                  \
+    X(glsl, 110, "GLSL version, or the one that ES matches")      \
     X(max_texture, 32, "texels along a texture's side")           \
     X(max_3d_texture, 32, "the same in three dimensions")         \
     X(draw_buffers, 1, "render targets in a pass")                \
@@ -23,8 +23,11 @@ enum {
     X(uniform_block, 0, "bytes in a uniform block")               \
     X(int64, 0, "64-bit integers")                                \
     X(float_bits, 0, "a float's bits as an integer")              \
+    X(derivatives, 0, "dFdx and dFdy")                            \
+    X(oblong_matrices, 0, "matrices such as mat2x4")              \
     X(count_bits, 0, "bits for counting fragments")               \
     X(float_textures, 0, "float textures")                        \
+    X(half_textures, 0, "half-float textures")                    \
     X(single_channel, 0, "one-channel float textures")            \
     X(mantissa_bits, 1, "significant bits")                       \
     X(max_exponent, 15, "largest power of two")                   \

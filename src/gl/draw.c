@@ -1,10 +1,15 @@
 #include "gl/draw.h"
 
-#include <epoxy/gl.h>
+#include "compat/opengl.h"
 
 void fm_gl_start_drawing(fm_gl *gl)
 {
     static const float corners[] = { -1, -1, 3, -1, -1, 3 };
+    if (gl->context.api == FM_API_CORE) {
+        GLuint vertex_array;
+        glGenVertexArrays(1, &vertex_array);
+        glBindVertexArray(vertex_array);
+    }
     glGenFramebuffers(1, &gl->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, gl->framebuffer);
     glGenBuffers(1, &gl->constants);
@@ -15,9 +20,12 @@ void fm_gl_start_drawing(fm_gl *gl)
     glEnableVertexAttribArray(0);
     glEnable(GL_SCISSOR_TEST);
     glDisable(GL_DITHER);
-    /* Asks for a derivative per pixel, not per quad. */
-    glHint(GL_FRAGMENT_SHADER_DERIVATIVE_HINT, GL_NICEST);
-    glGenQueries(1, &gl->query);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    if (gl->caps->derivatives) /* asks for one per pixel, not per quad */
+        glHint(GL_FRAGMENT_SHADER_DERIVATIVE_HINT, GL_NICEST);
+    if (gl->caps->count_bits)
+        glGenQueries(1, &gl->query);
 }
 
 void fm_gl_use(const fm_shader *shader)

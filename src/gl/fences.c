@@ -1,8 +1,7 @@
 #include "gl/fences.h"
 
-#include <epoxy/gl.h>
-
 #include "base/util.h"
+#include "compat/opengl.h"
 
 void fm_hold_fence(fm_fences *fences)
 {

@@ -4,6 +4,7 @@
 #define FM_GL_GL_H
 
 #include "base/error.h"
+#include "base/glsl.h"
 #include "compat/context.h"
 #include "gl/caps.h"
 #include "gl/fences.h"
@@ -25,6 +26,14 @@ void fm_gl_read_names(fm_gl *gl, const char *route);
 fm_status fm_gl_read_advertised(fm_gl *gl, fm_caps *caps);
 /* What to do about a device that is too old. */
 extern const char fm_way_out[];
+
+/* What our shaders are written in. Under an older profile, a context that has dropped the old
+ * dialects keeps its own, and `caps->glsl` says which of its features are used. */
+fm_dialect fm_gl_dialect(const fm_gl *gl);
+bool fm_gl_may_have_dialect(const fm_gl *gl, fm_dialect dialect);
+
+/* For this folder's own use. */
+int fm_gl_integer(unsigned name);
 
 /* Turns the driver's pending error, if any, into a status. */
 fm_status fm_gl_check(fm_gl *gl);

@@ -1,9 +1,8 @@
 #include "gl/shader.h"
 
-#include <epoxy/gl.h>
 #include <string.h>
 
-#include "base/glsl.h"
+#include "compat/opengl.h"
 #include "compat/os.h"
 
 enum {
@@ -83,6 +82,17 @@ static fit_report link_and_listen(const fm_gl *gl, GLuint program)
     return report;
 }
 
+/* Our own shaders have an array of outputs. A kernel's may differ in type, so each has a name. */
+static void place_outputs(GLuint program)
+{
+    glBindFragDataLocation(program, 0, "fm_out");
+    for (int i = 0; i < FM_MAX_TARGETS; i++) {
+        char name[24];
+        snprintf(name, sizeof name, "fm_out_%d", i);
+        glBindFragDataLocation(program, (GLuint)i, name);
+    }
+}
+
 /* Mesa's r300 and i915 link a shader that is too large, and then draw with a dummy. They report
  * statistics for each shader that they keep, so once a driver has done that, silence is a no. */
 static fm_status link_program(fm_gl *gl, const fm_shader *program, const char *file)
@@ -95,11 +105,8 @@ static fm_status link_program(fm_gl *gl, const fm_shader *program, const char *f
     /* A vertex shader has just one of these. */
     glBindAttribLocation(program->id, 0, "fm_point");
     glBindAttribLocation(program->id, 0, "fm_corner");
-    for (int i = 0; i < FM_MAX_TARGETS && gl->caps->glsl >= 130; i++) {
-        char name[24];
-        snprintf(name, sizeof name, "fm_out_%d", i);
-        glBindFragDataLocation(program->id, (GLuint)i, name);
-    }
+    if (!fm_api_is_es(gl->context.api) && fm_is_modern(fm_gl_dialect(gl)))
+        place_outputs(program->id);
     fit_report report = link_and_listen(gl, program->id);
     glGetProgramiv(program->id, GL_LINK_STATUS, &linked);
     glGetProgramInfoLog(program->id, sizeof log, NULL, log);

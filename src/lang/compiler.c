@@ -32,7 +32,7 @@ static void survey(fm_unit *unit, void *result)
 {
     fm_source *source = result;
     fm_list uniforms = fm_check_tree(unit, parse(unit));
-    if (unit->version >= 130 && !fm_has_integers(unit->target->dialect))
+    if (unit->version >= 130 && !unit->target->has_integers)
         fm_refuse(unit, (int)(strstr(source->text, "version") - source->text), FM_E_UNSUPPORTED,
                   "#version 130 needs profile gl3, and this is %s, which has no operators on bits. "
                   "Without that line, ints still have / and %%",

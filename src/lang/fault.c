@@ -35,7 +35,7 @@ static fm_status report_assertion(const fm_source *source, const fm_fault *fault
 static fm_message range_of_ints(const fm_target *target)
 {
     fm_message range = { "" };
-    if (fm_has_integers(target->dialect))
+    if (target->has_integers)
         fm_message_add(&range, "an int holds at most %d", INT32_MAX);
     else
         fm_message_add(&range, "under profile %s whole numbers are exact only up to %d",
@@ -63,7 +63,7 @@ fm_status fm_report_fault(const fm_source *source, const fm_target *target, cons
     case FM_OVERFLOWS:
         return SAY(FM_E_RANGE, "%s computes %.0f %s %.0f, and %s. Compute it in floats%s", who,
                    value, subject, values[1] + 0, range_of_ints(target).text,
-                   fm_has_integers(target->dialect) ? ", or let it wrap under #version 130" : "");
+                   target->has_integers ? ", or let it wrap under #version 130" : "");
     case FM_INEXACT_CONSTANT:
         return SAY(FM_E_RANGE, "%s uses the int %.0f, and %s", who, value,
                    range_of_ints(target).text);

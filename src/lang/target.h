@@ -14,7 +14,8 @@ enum {
 typedef struct fm_target {
     const char *profile; /* for messages */
     fm_dialect dialect;
-    int exact_range; /* the largest int */
+    bool has_integers; /* or else ints are floats, as in an old profile under any dialect */
+    int exact_range;   /* the largest int */
     int mantissa_bits, max_exponent;
     bool has_infinities, has_float_textures;
     int draw_buffers, texture_units;

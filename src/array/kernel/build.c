@@ -34,16 +34,19 @@ fm_target fm_kernel_target(const fm_kernel *kernel)
 {
     const fm_device *device = kernel->device;
     fm_caps caps = device->caps;
-    caps.glsl = fm_has_integers(kernel->dialect) ? caps.glsl : 120;
+    bool has_integers = fm_kernel_has_integers(kernel);
+    caps.glsl = has_integers ? caps.glsl : 120;
+    /* ES 3 runs ES 1.00 shaders, but without their extension for more targets. */
+    if (kernel->dialect == FM_GLSL_ES_100 && device->gl.context.api != FM_API_ES2)
+        caps.draw_buffers = 1;
     fm_target target = {
-        fm_profile_name(device->profile), kernel->dialect, fm_exact_range(&caps, device->profile),
-        caps.mantissa_bits, caps.max_exponent, caps.infinities, caps.float_textures,
-        kernel->dialect == FM_GLSL_ES_100 ? 1 : FM_MIN(caps.draw_buffers, FM_MAX_TARGETS),
+        fm_profile_name(device->profile), kernel->dialect, has_integers,
+        fm_exact_range(&caps, device->profile), caps.mantissa_bits, caps.max_exponent,
+        caps.infinities, caps.float_textures, FM_MIN(caps.draw_buffers, FM_MAX_TARGETS),
         caps.texture_units, .mixes_targets = device->caps.glsl >= 130,
         /* llvmpipe takes longer to check an index than to scale a coordinate. Under 3.30 it
          * does so all the same, so that a machine with no GPU can test it. */
-        .fetches_by_index = fm_has_integers(kernel->dialect) &&
-                            (!device->software || kernel->dialect == FM_GLSL_330),
+        .fetches_by_index = has_integers && (!device->software || kernel->dialect == FM_GLSL_330),
         .misplaces_stores = device->misplaces_stores, .trusted = device->trusted_functions
     };
     describe_loops(device, &target);

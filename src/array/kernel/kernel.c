@@ -9,7 +9,7 @@ fm_status fm_kernel_create(fm_device *device, fm_kernel **kernel, const fm_kerne
     if (!*kernel)
         return FM_OUT_OF_MEMORY();
     fm_tie_to(device, &(*kernel)->tie, &(*kernel)->device);
-    (*kernel)->dialect = fm_desktop_dialect(device->caps.glsl);
+    (*kernel)->dialect = fm_gl_dialect(&device->gl);
     const fm_target target = fm_kernel_target(*kernel);
     fm_status status = fm_source_new(&(*kernel)->source, desc);
     if (status == FM_OK)
@@ -82,10 +82,15 @@ fm_status fm_kernel_run(fm_kernel *kernel, const fm_run_desc *run)
 
 fm_status fm_kernel_use_dialect(fm_kernel *kernel, fm_dialect dialect)
 {
-    if (fm_has_integers(dialect) ? kernel->device->caps.glsl < 130 : kernel->source.version >= 130)
-        return FM_FAIL(FM_E_UNSUPPORTED, "the dialect %s %s", fm_dialect_names[dialect],
-                       fm_has_integers(dialect) ? "needs profile gl3"
-                                                : "cannot express #version 130");
+    const fm_gl *gl = &kernel->device->gl;
+    const char *problem = fm_gl_dialect(gl) == dialect                    ? NULL
+                          : fm_is_modern(dialect) && gl->caps->glsl < 130 ? "needs profile gl3"
+                          : !fm_gl_may_have_dialect(gl, dialect) ? "is not one of this API's"
+                          : !fm_is_modern(dialect) && kernel->source.version >= 130
+                              ? "cannot express #version 130"
+                              : NULL;
+    if (problem)
+        return FM_FAIL(FM_E_UNSUPPORTED, "the dialect %s %s", fm_dialect_names[dialect], problem);
     FM_TRY(fm_device_enter(kernel->device));
     FM_TRY(fm_device_leave(kernel->device, fm_try_dialect(kernel->device, dialect)));
     kernel->dialect = dialect;

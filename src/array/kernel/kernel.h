@@ -15,6 +15,11 @@ struct fm_kernel {
     struct fm_kernel_plan *plans[8]; /* the latest used first */
 };
 
+static inline bool fm_kernel_has_integers(const fm_kernel *kernel)
+{
+    return fm_is_modern(kernel->dialect) && kernel->device->caps.glsl >= 130;
+}
+
 /* kernel.c */
 fm_status fm_kernel_create(fm_device *device, fm_kernel **kernel, const fm_kernel_desc *desc);
 void fm_kernel_free(fm_kernel **kernel);

@@ -94,8 +94,7 @@ fm_status fm_measure_functions(fm_device *device, unsigned functions)
         bool is_sound = false;
         device->trusted_functions |= bit; /* so that the probe calls the driver's */
         fm_status status =
-            bit ? measure(device, fm_desktop_dialect(caps->glsl), &fm_functions[i], &is_sound)
-                : FM_OK;
+            bit ? measure(device, fm_gl_dialect(&device->gl), &fm_functions[i], &is_sound) : FM_OK;
         device->trusted_functions &= is_sound ? ~0U : ~bit;
         FM_TRY(status == FM_E_DEVICE_MEMORY ? FM_OK : status); /* ours will do */
         device->measured_functions |= bit;
@@ -113,7 +112,7 @@ fm_status fm_try_stores(fm_device *device)
         numbers[i] = (float)(i % 20);
     device->has_tried_stores = true; /* so that the probe itself runs */
     fm_status status =
-        run_probe(device, fm_desktop_dialect(device->caps.glsl),
+        run_probe(device, fm_gl_dialect(&device->gl),
                   "void kernel() { float h[20]; h[int(x())] = 1.0; y = h[3]; }", numbers);
     device->has_tried_stores = status == FM_OK;
     for (int i = 0; i < SAMPLES && status == FM_OK; i++)

@@ -15,7 +15,7 @@ static fm_status check_uniforms(const fm_kernel *kernel, int exact_range)
         for (int i = 0; i < u->count; i++) {
             float value = (float)u->numbers[i], largest = 0;
             FM_TRY(fm_check_range(device, &value, 1, &largest));
-            if (u->kind == FM_SIGNED && !fm_has_integers(kernel->dialect) &&
+            if (u->kind == FM_SIGNED && !fm_kernel_has_integers(kernel) &&
                 fabs(u->numbers[i]) > exact_range)
                 return FM_FAIL(
                     FM_E_RANGE,

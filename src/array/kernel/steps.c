@@ -118,7 +118,8 @@ static fm_status run_steps(runner *r)
         bool waits = always_waits || r->tile.plan->is_on_trial || info->steps >= r->first_awaited;
         if (info->steps > 0)
             FM_TRY(feed(r));
-        fm_set_step(r->tile.plan, kernel->dialect, r->run->seed, r->run->first_step + info->steps);
+        fm_set_step(r->tile.plan, fm_kernel_has_integers(kernel), r->run->seed,
+                    r->run->first_step + info->steps);
         info->reached_until = r->run->until != NULL;
         for (r->tile.tile = 0; r->tile.tile < r->run->outputs[0]->grid.tile_count; r->tile.tile++)
             FM_TRY(run_tile(r, waits));

@@ -11,14 +11,14 @@ static void split_bits(uint64_t bits, int each, double *parts)
         parts[i] = (double)(bits >> i * each & ((UINT64_C(1) << each) - 1));
 }
 
-void fm_set_step(fm_kernel_plan *plan, fm_dialect dialect, uint64_t seed, int64_t step)
+void fm_set_step(fm_kernel_plan *plan, bool has_integers, uint64_t seed, int64_t step)
 {
     plan->changing.step = (double)step;
     if (!plan->schedule.draws_random_numbers)
         return;
     uint64_t key = fm_random_key(seed, step);
-    split_bits(key, fm_has_integers(dialect) ? 32 : 8, plan->changing.key);
-    split_bits(key * FM_COUNTER_STRIDE, fm_has_integers(dialect) ? 32 : 8, plan->changing.stride);
+    split_bits(key, has_integers ? 32 : 8, plan->changing.key);
+    split_bits(key * FM_COUNTER_STRIDE, has_integers ? 32 : 8, plan->changing.stride);
 }
 
 /* Where not all of an input's tiles can be bound, those around the same share of the way are. */

@@ -20,7 +20,7 @@ typedef struct fm_tile_run {
 /* tile.c. Whatever happens, the caller then frees the stores. */
 fm_status fm_run_tile(fm_tile_run *run);
 void fm_free_stores(fm_tile_run *run);
-void fm_set_step(fm_kernel_plan *plan, fm_dialect dialect, uint64_t seed, int64_t step);
+void fm_set_step(fm_kernel_plan *plan, bool has_integers, uint64_t seed, int64_t step);
 
 /* diagnose.c: after a run whose statuses show a fault. It fails with the fault's own status, unless
  * another strategy may avoid the fault. */

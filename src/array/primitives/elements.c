@@ -10,7 +10,7 @@ fm_status fm_element_program(fm_device *device, const char *file, fm_type type, 
                              const fm_define *defines, fm_program **program)
 {
     fm_define all[9] = { { "TYPE", (int)type },
-                         { "WRITES_WORDS", writes_words },
+                         { "FM_WORDS", writes_words },
                          { "KEYS", fm_has_keys(device, type) } };
     for (int i = 0; defines && defines[i].name; i++)
         all[3 + i] = defines[i];

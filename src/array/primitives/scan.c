@@ -1,5 +1,6 @@
 /* A tile at a time: totals on the way up a tree, and prefixes on the way down. */
 #include "array/primitives/primitives.h"
+#include "device/texture_sum.h"
 
 enum {
     TOTALS,
@@ -62,7 +63,6 @@ static fm_status up_and_down(scan *s, const fm_texture *source, const fm_texture
     FM_TRY(totals->width * totals->height > 1 ? scan_level(s, totals, before)
                                               : carry(s, totals, before));
     pass.program = s->programs[is_tile ? LAST_PREFIX : PREFIX];
-    pass.checked = is_tile && s->array->type != FM_FLOAT32;
     return fm_draw_whole(device, &pass, target);
 }
 
@@ -75,17 +75,37 @@ static fm_status scan_level(scan *s, const fm_texture *source, const fm_texture 
     return status;
 }
 
-fm_status fm_scan_array(const fm_array *array, fm_array *sums)
+static fm_status check_overflow(const scan *s, const fm_texture *sums)
 {
-    scan s = { array };
-    fm_status status = fm_scan_compile(array->device, array->type, s.programs);
-    for (; s.tile < array->layout.tile_count && status == FM_OK; s.tile++)
-        status = scan_level(&s, &array->grid.textures[s.tile], &sums->grid.textures[s.tile]);
-    if (status == FM_OK && array->type != FM_FLOAT32)
-        status = fm_batch_finish(array->device);
-    if (status == FM_E_INDEX)
+    const fm_array *array = s->array;
+    fm_device *device = array->device;
+    fm_texture marks;
+    double counts[4] = { 0 };
+    fm_pass pass = { .inputs = { { "source", &array->grid.textures[s->tile] }, { "sums", sums } },
+                     .cost = 3 * FM_FETCH_COST };
+    fm_describe_tile(&pass, array, s->tile);
+    FM_TRY(
+        fm_element_program(device, "scan/overflow.glsl", array->type, false, NULL, &pass.program));
+    FM_TRY(fm_texture_new_as(device, &marks, sums->width, sums->height, 1, FM_BYTE));
+    fm_status status = fm_draw_whole(device, &pass, &marks);
+    if (status == FM_OK)
+        status = fm_texture_sum(device, &marks, fm_whole(&marks), counts);
+    fm_texture_free(device, &marks);
+    if (status == FM_OK && counts[0] > 0)
         return FM_FAIL(FM_E_RANGE,
                        "the prefix sums overflow %s; as float32 they would only be rounded",
                        fm_type_names[array->type]);
     return status;
+}
+
+fm_status fm_scan_array(const fm_array *array, fm_array *sums)
+{
+    scan s = { array };
+    FM_TRY(fm_scan_compile(array->device, array->type, s.programs));
+    for (; s.tile < array->layout.tile_count; s.tile++) {
+        FM_TRY(scan_level(&s, &array->grid.textures[s.tile], &sums->grid.textures[s.tile]));
+        if (array->type != FM_FLOAT32)
+            FM_TRY(check_overflow(&s, &sums->grid.textures[s.tile]));
+    }
+    return FM_OK;
 }

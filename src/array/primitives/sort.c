@@ -21,7 +21,8 @@ static bool can_merge(const fm_device *device, fm_type type)
 static fm_status compile(fm_device *device, fm_type type, merge_sort *s)
 {
     FM_TRY(fm_element_program(device, "sort/first_blocks.glsl", type, true, NULL, &s->start));
-    FM_TRY(fm_program_get(device, "sort/merge.glsl", NULL, &s->merge));
+    FM_TRY(fm_program_get(device, "sort/merge.glsl", (fm_define[]){ { "FM_WORDS", 1 }, { 0 } },
+                          &s->merge));
     return fm_element_program(device, "sort/from_blocks.glsl", type, type != FM_FLOAT32, NULL,
                               &s->end);
 }

@@ -16,12 +16,22 @@ typedef enum fm_profile {
     FM_PROFILE_RGBA8
 } fm_profile;
 
+/* The kind of context. Each runs the same jobs, within the limits that it has. */
+typedef enum fm_api {
+    FM_API_ANY,  /* FRAGMILL_API if set, else the first of these that works */
+    FM_API_GL,   /* desktop OpenGL 2.0 or later */
+    FM_API_CORE, /* its core profile, 3.2 or later */
+    FM_API_ES3,  /* in a browser, WebGL 2 */
+    FM_API_ES2   /* and WebGL 1 */
+} fm_api;
+
 /* Zero means the default in every field but `size`. */
 typedef struct fm_device_desc {
     size_t size;        /* sizeof (fm_device_desc) */
     const char *device; /* a number from 0, part of a name, "hardware" or "software" */
     fm_profile profile;
     int retune; /* nonzero: time each job's variants again on its first use */
+    fm_api api;
 } fm_device_desc;
 
 #define FM_DEVICE(...) (&(const fm_device_desc){ .size = sizeof(fm_device_desc), __VA_ARGS__ })
@@ -50,6 +60,7 @@ typedef struct fm_device_info {
     uint64_t memory_bytes;    /* that textures may take */
     uint64_t peak_bytes;      /* the most that they have taken */
     uint64_t passes, shaders; /* drawn and compiled so far */
+    fm_api api;
 } fm_device_info;
 
 FM_API fm_status fm_get_info(const fm_device *device, fm_device_info *info);

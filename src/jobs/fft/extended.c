@@ -29,11 +29,13 @@ fm_status fm_fill_with_pairs(fm_device *device, const fm_texture *texture, int c
     return status;
 }
 
-/* Before GLSL 1.30, layers are a texture with three dimensions. */
+/* In the old dialects, layers are a texture with three dimensions. */
 static int longest_side(const fm_device *device)
 {
     const fm_caps *caps = &device->caps;
-    return caps->glsl >= 130 ? caps->max_texture : FM_MIN(caps->max_texture, caps->max_3d_texture);
+    return fm_is_modern(fm_gl_dialect(&device->gl))
+               ? caps->max_texture
+               : FM_MIN(caps->max_texture, caps->max_3d_texture);
 }
 
 static int width_for(const fm_device *device, int length)

@@ -16,8 +16,8 @@ fm_status fm_lbm_check_suits(fm_device *device, int variant, const fm_lbm_desc *
                       (fm_lbm_is_periodic(desc, 1) && desc->height % layout->side);
     bool packed = !device->caps.float_textures;
     const char *need =
-        packed && variant == FM_LBM_BLOCK ? "float textures"
-        : packed && desc->half_storage    ? "float textures for half storage"
+        packed && variant == FM_LBM_BLOCK                   ? "float textures"
+        : desc->half_storage && !device->caps.half_textures ? "half-float textures for half storage"
         : !packed && device->caps.draw_buffers < layout->textures ? "more render targets"
         : desc->half_storage && device->caps.mantissa_bits < 24   ? "24-bit floats for half storage"
         : variant == FM_LBM_BLOCK && desc->collision != FM_LBM_REGULARISED

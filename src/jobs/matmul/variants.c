@@ -139,6 +139,8 @@ fm_status fm_plan_variant(fm_device *device, int variant_number, fm_plan *plan)
     if (variant_number == FM_TEAM && caps->float_textures)
         return FM_FAIL(FM_E_UNSUPPORTED, "matmul variant '%s' needs the profile rgba8",
                        variant->name);
+    if (variant->team > 1 && !caps->derivatives)
+        return FM_FAIL(FM_E_UNSUPPORTED, "matmul variant '%s' needs derivatives", variant->name);
     if (plan->pass_terms == 0 || caps->glsl < variant->glsl || caps->draw_buffers < variant->rows)
         return FM_FAIL(FM_E_UNSUPPORTED, "matmul variant '%s' needs GLSL %d, %d target(s)%s%s",
                        variant->name, variant->glsl, variant->rows,

@@ -14,16 +14,20 @@ static fm_status compile_product(fm_device *device, int operands, fm_program **p
 static fm_status compile_round(fm_device *device, bool measures, fm_program **program)
 {
     return fm_program_get(device, "prime/round.glsl",
-                          (fm_define[]){ { "MEASURES", measures }, { 0 } }, program);
+                          (fm_define[]){ { "MEASURES", measures },
+                                         { "COUNTED", fm_counts_fragments(&device->caps) },
+                                         { 0 } },
+                          program);
 }
 
 fm_status fm_modulus_compile(fm_device *device, int length)
 {
     fm_program *program;
     FM_TRY(fm_extended_fft_compile(device, length / 2));
-    if (!fm_counts_fragments(&device->caps))
+    if (!fm_counts_fragments(&device->caps) && !device->caps.infinities)
         return FM_FAIL(FM_E_UNSUPPORTED,
-                       "%s cannot count fragments, which watching round-off takes", device->name);
+                       "%s has no NaN and cannot count fragments, and watching round-off takes one",
+                       device->name);
     for (int operands = 1; operands <= 3; operands++)
         FM_TRY(compile_product(device, operands, &program));
     FM_TRY(compile_round(device, false, &program));
@@ -102,7 +106,7 @@ static fm_status round_sums(fm_modulus *m, bool measures, bool triple, int adden
     pass.inputs[1] = (fm_input){ "weights", &m->inverse_weights };
     pass.uniforms[6] = (fm_uniform){ "triples", { triple } };
     pass.uniforms[7] = (fm_uniform){ "addend", { (float)addend } };
-    pass.checked = !measures;
+    pass.checked = !measures && fm_counts_fragments(&m->device->caps);
     FM_TRY(compile_round(m->device, measures, &pass.program));
     return fm_pass_run(m->device, &pass);
 }

@@ -57,6 +57,8 @@ static const char *what_is_lacking(const fm_caps *caps, int variant)
     };
     if (variants[variant].storage != FM_BYTE && !caps->float_textures)
         return "float textures";
+    if (variant == FM_TF_HALVES && !caps->half_textures)
+        return "half-float textures";
     if (variant == FM_TF_HALVES && caps->mantissa_bits < 17)
         return "17-bit floats";
     if (variant == FM_TF_WIDE && !caps->int64)

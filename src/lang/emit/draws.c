@@ -14,7 +14,7 @@ void *fm_keep(fm_emitter *e, const void *bytes, size_t count)
 
 static bool is_word(const fm_emitter *e, const fm_node *value)
 {
-    return fm_is_whole(value->kind) && fm_has_integers(e->unit->target->dialect);
+    return fm_is_whole(value->kind) && e->unit->target->has_integers;
 }
 
 static const fm_node *resolved(const fm_node *node)

@@ -298,13 +298,14 @@ static void print_fetch(fm_printer *p, const fm_node *node)
         PRINT("texelFetch(%s, ", sampler);
         fm_print_pattern(p, of_texel(node), node);
     } else {
-        PRINT("%s(%s, ", p->has_integers ? "textureLod" : "texture2D", sampler);
+        bool is_modern = fm_is_modern(p->target->dialect);
+        PRINT("%s(%s, ", is_modern ? "textureLod" : "texture2D", sampler);
         fm_print_pattern(p,
                          node->in[0]       ? "(vec2($0, $1) + 0.5)"
                          : p->has_integers ? "gl_FragCoord.xy"
                                            : "fm_pixel_centre",
                          node);
-        PRINT(" * %s_texel%s", sampler, p->has_integers ? ", 0.0" : "");
+        PRINT(" * %s_texel%s", sampler, is_modern ? ", 0.0" : "");
     }
     PRINT(")%s", is_packed ? ")" : node->width ? "" : ".x");
 }

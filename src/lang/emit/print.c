@@ -195,9 +195,9 @@ static void print_write(fm_printer *p, const fm_write *write, int target)
     fm_dialect dialect = p->target->dialect;
     if (dialect == FM_GLSL_330 || dialect == FM_GLSL_ES_300)
         fm_text_print(p->unit, &p->declarations, "layout(location = %d) ", target);
-    if (p->has_integers)
+    if (fm_is_modern(dialect))
         fm_text_print(p->unit, &p->declarations, "out %s fm_out_%d;\n", type, target);
-    PRINT(p->has_integers ? "    fm_out_%d = %s(" : "    gl_FragData[%d] = %s(", target,
+    PRINT(fm_is_modern(dialect) ? "    fm_out_%d = %s(" : "    gl_FragData[%d] = %s(", target,
           p->target->has_float_textures ? type : "fm_pack");
     for (int i = 0; i < (write->count == 1 ? 1 : 4); i++) {
         bool is_boolean = i < write->count && write->values[i]->kind == FM_BOOLEAN;
@@ -211,12 +211,13 @@ static void print_write(fm_printer *p, const fm_write *write, int target)
                             : "for a later pass");
 }
 
-static void print_heading(fm_printer *p, fm_text *shader)
+static void print_heading(fm_printer *p, fm_text *shader, int targets)
 {
     const fm_target *target = p->target;
     fm_text_print(p->unit, shader, "#version %s\n", fm_dialect_version(target->dialect));
-
-    if (target->dialect >= FM_GLSL_ES_100)
+    if (target->dialect == FM_GLSL_ES_100 && targets > 1)
+        fm_text_print(p->unit, shader, "#extension GL_EXT_draw_buffers : require\n");
+    if (fm_is_es(target->dialect))
         fm_text_print(
             p->unit, shader,
             "precision highp float;\nprecision highp int;\nprecision highp sampler2D;\n%s",
@@ -228,18 +229,19 @@ static void print_heading(fm_printer *p, fm_text *shader)
                   target->mantissa_bits >= 24 && target->has_infinities, target->has_infinities);
 }
 
-static const char *assemble(fm_printer *p)
+static const char *assemble(fm_printer *p, int targets)
 {
     fm_text own = p->declarations, shader = { 0 };
-    fm_text_print(p->unit, &own, "%s",
-                  p->has_integers
-                      ? "\nvoid main()\n{\n    ivec2 fm_texel = ivec2(gl_FragCoord.xy);\n"
-                      : "varying vec2 fm_pixel_centre;\n\nvoid main()\n{\n    vec2 fm_texel = "
-                        "floor(fm_pixel_centre);\n");
+    if (!p->has_integers)
+        fm_text_print(p->unit, &own, "%s vec2 fm_pixel_centre;\n",
+                      fm_is_modern(p->target->dialect) ? "in" : "varying");
+    fm_text_print(p->unit, &own, "\nvoid main()\n{\n    %s;\n",
+                  p->has_integers ? "ivec2 fm_texel = ivec2(gl_FragCoord.xy)"
+                                  : "vec2 fm_texel = floor(fm_pixel_centre)");
     fm_text_add(p->unit, &own, p->loads.length ? p->loads.letters : "", p->loads.length);
     fm_text_add(p->unit, &own, p->code.letters, p->code.length);
     fm_text_print(p->unit, &own, "}\n");
-    print_heading(p, &shader);
+    print_heading(p, &shader, targets);
     fm_link_library(p->unit, &own, &shader, p->e->schedule);
     fm_text_add(p->unit, &shader, own.letters, own.length);
     return fm_keep(p->e, shader.letters, shader.length + 1);
@@ -274,7 +276,7 @@ static const char *keep_name(fm_printer *p, const char *name)
 
 void fm_print_shader(fm_emitter *e, const fm_list *nodes, fm_write *const *writes, fm_draw *draw)
 {
-    fm_printer printer = { e, e->unit, e->unit->target, fm_has_integers(e->unit->target->dialect) },
+    fm_printer printer = { e, e->unit, e->unit->target, e->unit->target->has_integers },
                *p = &printer;
     fm_spend(e->unit, nodes->count);
     plan_variables(p, nodes, writes, draw->write_count);
@@ -284,7 +286,7 @@ void fm_print_shader(fm_emitter *e, const fm_list *nodes, fm_write *const *write
         print_write(p, writes[i], i);
         draw->writes[i] = writes[i]->target;
     }
-    draw->shader = assemble(p);
+    draw->shader = assemble(p, draw->write_count);
     estimate_work(p, nodes, draw);
 
     draw->reads = fm_keep(e, NULL, (size_t)p->reads.count * sizeof *draw->reads);

@@ -211,7 +211,7 @@ static inline bool fm_always_within(const fm_node *node, double low, double high
 /* The ints that are exact. */
 static inline fm_interval fm_exact_ints(const fm_target *target)
 {
-    return (fm_interval){ fm_has_integers(target->dialect) ? INT32_MIN : -target->exact_range,
+    return (fm_interval){ target->has_integers ? INT32_MIN : -target->exact_range,
                           target->exact_range };
 }
 

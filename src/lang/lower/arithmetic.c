@@ -90,7 +90,7 @@ static fm_node *checked(fm_lowering *l, fm_op op, const char *operation, fm_node
 /* The least int of 32 bits has no opposite. */
 static fm_node *is_least_int(fm_lowering *l, fm_node *a)
 {
-    if (wraps(l, a) || (!fm_has_integers(l->unit->target->dialect) && !fm_is_constant(a)))
+    if (wraps(l, a) || (!l->unit->target->has_integers && !fm_is_constant(a)))
         return fm_truth(l->g, false);
     return fm_equal(l->g, a, fm_int(l->g, INT32_MIN));
 }
@@ -164,7 +164,7 @@ static fm_node *real_to_whole(fm_lowering *l, fm_node *x, fm_kind kind, const fm
     fm_graph *g = l->g;
     fm_interval held = fm_whole_range(kind);
     fm_node *fits;
-    if (fm_has_integers(l->unit->target->dialect) || fm_is_constant(x)) {
+    if (l->unit->target->has_integers || fm_is_constant(x)) {
         fits = fm_and(g,
                       kind == FM_UNSIGNED ? fm_less(g, fm_real(g, -1), x)
                                           : fm_at_most(g, fm_real(g, held.low), x),

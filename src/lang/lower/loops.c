@@ -111,8 +111,7 @@ static fm_node *count(loop *p, bool is_read)
     fm_narrow(g, value, (fm_interval){ low->range.low, high->range.high },
               low->follows_launch || high->follows_launch);
     double limit = l->unit->target->exact_range;
-    if (is_read && !fm_has_integers(l->unit->target->dialect) &&
-        !fm_lies_within(value, -limit, limit))
+    if (is_read && !l->unit->target->has_integers && !fm_lies_within(value, -limit, limit))
         fm_check(l, fm_at_most(g, fm_int(g, limit), fm_abs(g, value)), FM_OVERFLOWS, p->token, "+",
                  (fm_node *[FM_FAULT_VALUES]){ value, p->step });
     return value;

@@ -167,7 +167,7 @@ static void check_output(fm_lowering *l, const fm_part *part, fm_node *whole, co
     fm_graph *g = l->g;
     double exact = ldexp(1, l->unit->target->mantissa_bits);
     if (!part->symbol || part->symbol->role != FM_IS_OUTPUT ||
-        fm_lies_within(whole, -exact, exact) || !fm_has_integers(l->unit->target->dialect))
+        fm_lies_within(whole, -exact, exact) || !l->unit->target->has_integers)
         return;
     fm_node *rounded = fm_convert(g, whole, FM_REAL);
     fm_node *is_in_range = fm_less(g, rounded, fm_real(g, fm_whole_range(whole->kind).high + 1));

@@ -48,8 +48,7 @@ void fm_lower_program(fm_graph *g, const fm_tree *tree, fm_node **outputs)
 {
     fm_lowering l = { g->unit, g };
     int output_count = g->unit->source->output_count;
-    l.draws.value =
-        fm_constant(g, fm_has_integers(g->unit->target->dialect) ? FM_UNSIGNED : FM_SIGNED, 0);
+    l.draws.value = fm_constant(g, g->unit->target->has_integers ? FM_UNSIGNED : FM_SIGNED, 0);
     for (int i = 0; i < output_count; i++)
         tree->outputs[i]->variable = fm_new_variable(&l, tree->outputs[i]->type, tree->outputs[i]);
     for (const fm_declaration *d = tree->globals; d; d = d->next)

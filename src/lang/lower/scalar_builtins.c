@@ -203,7 +203,7 @@ EACH(uniform_random)
                   "random numbers need floats of 24 bits, and this chip's have %d. Pass them as an "
                   "input, or use the device 'software'",
                   target->mantissa_bits);
-    size_t most = fm_has_integers(target->dialect) ? INT32_MAX : 1 << 24;
+    size_t most = target->has_integers ? INT32_MAX : 1 << 24;
     if (l->unit->launch->outputs->layout.count > most)
         fm_refuse(l->unit, offset, FM_E_RANGE,
                   "under profile %s, at most %zu threads can each have their own random numbers",
