@@ -4,6 +4,7 @@
 # make fuzz         the file readers under libFuzzer
 # make test-ports   32-bit x86 and Windows     make hardware   rewrite docs/hardware.md's table
 # make deps python  the Python package, in build/python
+# make deps web     the npm package and the page, which it then serves
 # make deps course  what docs/course needs
 # make install and make dist-windows: see docs/installing.md
 
@@ -37,7 +38,7 @@ below = $(sort $(shell find $(1) -name '*.c'))
 SHADERS := $(sort $(wildcard glsl/*/*))
 MERSENNE_SOURCES := $(call below,src/jobs/tf src/jobs/prime)
 PROGRAM_SOURCES := $(call below,src/app) $(patsubst %,compat/%.c,lock lock_$(SYSTEM) process_$(SYSTEM))
-LIBRARY_SOURCES := $(filter-out $(MERSENNE_SOURCES) $(PROGRAM_SOURCES),$(call below,src)) \
+LIBRARY_SOURCES := $(filter-out $(MERSENNE_SOURCES) $(PROGRAM_SOURCES) src/web/%,$(call below,src)) \
 	$(patsubst %,compat/%.c,context os os_$(SYSTEM) $(CONTEXTS))
 # What the fuzzers reach, and so must have instrumented.
 READER_SOURCES := $(call below,src/base src/lang src/app/files src/app/gimps src/jobs/lbm/scene) \
@@ -72,7 +73,7 @@ all: $(PROGRAM) $(LIBRARY) $(MERSENNE) $(SHARED_LIBRARY) $(SHARED_MERSENNE) $(BU
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
 deps:
-	tools/install-deps $(filter course test validate sanitize fuzz lint hardware test-ports dist-windows,$(MAKECMDGOALS))
+	tools/install-deps $(filter course web site npm-package test validate sanitize fuzz lint hardware test-ports dist-windows,$(MAKECMDGOALS))
 
 # One line says that there is compiling to do. V=1 shows every command.
 $(V).SILENT:
@@ -174,5 +175,5 @@ format:
 clean:
 	$(RM) -r $(BUILD)
 
-include packaging/install.mk packaging/python.mk packaging/windows.mk
+include packaging/install.mk packaging/python.mk packaging/web.mk packaging/windows.mk
 -include $(shell find $(addprefix $(BUILD)/,compat examples fuzz src tests) -name '*.d' 2>/dev/null) $(BUILD)/window.d

@@ -5,8 +5,8 @@
 #include "compat/context.h"
 
 struct fm_backend {
-    bool exclusive;  /* it cannot share a process with another context */
-    fm_api last_api; /* it can ask for those up to this one */
+    bool exclusive;             /* it cannot share a process with another context */
+    fm_api first_api, last_api; /* that it can ask for */
 
     /* Our own contexts. */
     int (*list)(fm_adapter *adapters, int room);
@@ -23,6 +23,7 @@ struct fm_backend {
 /* Asks GLX or WGL, which share these numbers, for the core profile of version 3.2 or later. */
 #define FM_CORE_ATTRIBUTES ((const int[]){ 0x2091, 3, 0x2092, 2, 0x9126, 1, 0 })
 
-extern const fm_backend fm_egl_backend, fm_glx_backend, fm_osmesa_backend, fm_wgl_backend;
+extern const fm_backend fm_egl_backend, fm_glx_backend, fm_osmesa_backend, fm_wgl_backend,
+    fm_webgl_backend;
 
 #endif

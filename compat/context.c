@@ -6,7 +6,9 @@
 #include "compat/backend.h"
 #include "compat/os.h"
 
-#ifdef _WIN32
+#if defined(__EMSCRIPTEN__)
+static const fm_backend *const backends[] = { &fm_webgl_backend, NULL };
+#elif defined(_WIN32)
 static const fm_backend *const backends[] = { &fm_wgl_backend, NULL };
 #else
 /* OSMesa comes last also because it mistakes any current Mesa context for one of its own. */
@@ -94,8 +96,8 @@ const char *fm_context_open(fm_context *context, const fm_adapter *adapter, fm_a
 {
     static const char crowded[] = "OSMesa cannot be used beside another OpenGL context";
     const fm_backend *backend = adapter->backend;
-    if (api > backend->last_api)
-        return fm_api_is_es(api) ? "it has no OpenGL ES" : "it has no core profile";
+    if (api < backend->first_api || api > backend->last_api)
+        return "it has no context of that API";
     if (!claim_place(backend))
         return crowded;
     atomic_store(&process_that_started_gl, fm_os_process_id());

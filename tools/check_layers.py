@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-LAYERS = ["app", "jobs", "live", "array", "lang", "device", "gl", "picture", "base", "compat"]
+LAYERS = ["web", "app", "jobs", "live", "array", "lang", "device", "gl", "picture", "base", "compat"]
 OPEN_TO_THE_PROGRAM = {"base", "picture", "compat"}
 
 
@@ -19,9 +19,9 @@ def layer_of(name: str) -> str:
 
 def may_include(name: str, header: str) -> bool:
     ours, theirs = layer_of(name), layer_of(header)
-    is_public_side = ours == "app" or name.endswith("/unstable.h")
-    if is_public_side and theirs not in {"app", *OPEN_TO_THE_PROGRAM}:
-        if not header.endswith("/unstable.h"):
+    is_public_side = ours in ("app", "web") or name.endswith("/unstable.h")
+    if is_public_side and theirs not in {"app", "web", *OPEN_TO_THE_PROGRAM}:
+        if not header.endswith(("/unstable.h", "jobs/json_reader.h")):
             return False
     return LAYERS.index(ours) <= LAYERS.index(theirs)
 

@@ -16,7 +16,7 @@ void main()
 #if CURVE
     float height = (at.y - 0.02) / 0.96; // so that the scale's ends are in sight
     colour = (height - share) * (height - share_of_zero) > 0.0 ? PAPER : colour;
-    colour = abs(height - share) < 1.5 * per_pixel.y ? INK : colour;
+    colour = abs(height - share) < 1.5 * abs(per_pixel.y) ? INK : colour;
 #endif
     bool is_number = share < 0.0 || share >= 0.0;
     FM_TARGET(0) = is_number && fm_fetch(solid, at).x < 0.5 ? colour : STONE;

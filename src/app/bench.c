@@ -12,11 +12,6 @@ static const char help[] =
     "\n"
     "Example:\n  fragmill bench matmul --size 256\n";
 
-static void print(void *run, const char *text)
-{
-    cli_print(run, "%s", text);
-}
-
 /* The command with the benchmark of the job that this one runs. */
 static const cli_command *find_benchmark(const cli *run, const char *name)
 {
@@ -59,13 +54,8 @@ static fm_status run_bench(cli *run)
     cli_print(run, "%s\n%s, profile %s\n", run->info.name, run->info.driver,
               fm_profile_name(run->info.profile));
 
-    fm_bench setting = { run->device, (int)side, print, fm_process_should_stop, run };
-    FM_TRY(fm_measure_ceilings(&setting));
-    double gflops = setting.flops_per_second * 1e-9, gigabytes = setting.bytes_per_second * 1e-9;
-    cli_print(run, "ceilings: multiply-add %.1f GFLOP/s, copy %.1f GB/s\n", gflops, gigabytes);
-    json_object_set_new(
-        run->report, "ceilings",
-        json_pack("{sf sf}", "multiply_add_gflops", gflops, "copy_gb_per_s", gigabytes));
+    fm_bench setting = cli_bench_setting(run, (int)side);
+    FM_TRY(fm_report_ceilings(&setting, run->report));
     for (int round = 0; round < 2; round++)
         for (const cli_command *command = NULL; (command = cli_next_command(run, command)) != NULL;)
             if (command->bench_comes_first == (round == 0))

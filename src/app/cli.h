@@ -2,9 +2,9 @@
 #ifndef FM_APP_CLI_H
 #define FM_APP_CLI_H
 
-#include "app/files/json_text.h"
 #include "app/files/stop.h"
 #include "device/unstable.h"
+#include "jobs/unstable.h"
 
 /* The values of an option that may be repeated. */
 typedef struct cli_list {
@@ -84,6 +84,9 @@ fm_status cli_open_options(cli *run, fm_open_options *options);
 
 /* Opens run->device, and tells the user what is worth knowing about it. */
 fm_status cli_open(cli *run, bool compile_only);
+
+/* For the benchmarks and the self-test, which print through it. */
+fm_bench cli_bench_setting(cli *run, int size);
 
 /* A result for people: to stdout, unless that is kept for --json. */
 void cli_print(cli *run, const char *format, ...) FM_PRINTF(2);

@@ -39,11 +39,7 @@ fm_status cli_open(cli *run, bool compile_only)
     run->info.size = sizeof run->info;
     fm_get_info(run->device, &run->info);
     fm_set_progress(run->device, cli_show_progress, run);
-    json_object_set_new(run->report, "device", fm_json_text(device->name));
-    json_object_set_new(run->report, "driver", fm_json_text(device->driver));
-    json_object_set_new(run->report, "software", json_boolean(device->software));
-    json_object_set_new(run->report, "api", json_string(fm_api_name(device->api)));
-    json_object_set_new(run->report, "profile", json_string(fm_profile_name(device->profile)));
+    fm_report_device(run->report, run->device);
 
     if (device->software)
         fm_note("the shaders run on the CPU, in the software renderer %s", device->name);
@@ -51,4 +47,14 @@ fm_status cli_open(cli *run, bool compile_only)
         fm_warn("%s computes with %d significant bits, not float32's 24: expect %d digits at best",
                 device->name, device->mantissa_bits, (int)(device->mantissa_bits * log10(2)));
     return fm_check_stop();
+}
+
+static void print(void *run, const char *text)
+{
+    cli_print(run, "%s", text);
+}
+
+fm_bench cli_bench_setting(cli *run, int size)
+{
+    return (fm_bench){ run->device, size, print, fm_process_should_stop, run };
 }

@@ -4,11 +4,13 @@
 #define FM_ARRAY_UNSTABLE_H
 
 #include <fragmill/kernel.h>
+#include <fragmill/tensor.h>
 
 #include "base/glsl.h"
 #include "device/unstable.h"
 
 extern const char *const fm_type_names[];
+const char *fm_operation_name(fm_operation operation);
 /* What an array of this shape would take on the device. */
 double fm_array_bytes(const fm_device *device, int ndim, const size_t *shape);
 

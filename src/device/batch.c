@@ -109,10 +109,11 @@ static fm_status beat(fm_device *device)
 
     FM_TRY(fm_pass_bind(device, &pass));
     fm_gl_draw(fm_whole(pass.targets));
-    uint8_t count = fm_gl_read_byte((uint8_t)batch->beats);
+    uint8_t count[4] = { (uint8_t)batch->beats }; /* in case the read does nothing */
+    fm_gl_read_pixels(pass.targets, count);
 
     fm_status status = fm_gl_check(&device->gl);
-    if (count == next)
+    if (count[0] == next)
         batch->beats = next;
     else if (status == FM_OK)
         return fm_gl_lose(&device->gl,

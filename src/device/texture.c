@@ -144,6 +144,13 @@ fm_status fm_texture_read(fm_device *device, const fm_texture *texture, fm_rect 
     return fm_batch_finish(device);
 }
 
+fm_status fm_texture_read_pixels(fm_device *device, const fm_texture *texture, uint8_t *pixels)
+{
+    FM_TRY(fm_gl_bind_targets(&device->gl, texture, 1));
+    fm_gl_read_pixels(texture, pixels);
+    return fm_batch_finish(device);
+}
+
 fm_status fm_texture_clear(fm_device *device, const fm_texture *texture)
 {
     return fm_gl_clear(&device->gl, texture);

@@ -41,6 +41,8 @@ fm_status fm_texture_write(fm_device *device, const fm_texture *texture, fm_rect
                            const void *values, size_t stride);
 fm_status fm_texture_read(fm_device *device, const fm_texture *texture, fm_rect area, void *values,
                           size_t stride);
+/* All of a texture of four bytes to a texel, as those bytes. */
+fm_status fm_texture_read_pixels(fm_device *device, const fm_texture *texture, uint8_t *pixels);
 fm_status fm_texture_clear(fm_device *device, const fm_texture *texture);
 
 #endif

@@ -141,9 +141,7 @@ unsigned fm_gl_count(const fm_gl *gl)
     return arrived;
 }
 
-uint8_t fm_gl_read_byte(uint8_t otherwise)
+void fm_gl_read_pixels(const fm_texture *target, uint8_t *pixels)
 {
-    GLubyte texel[4] = { otherwise };
-    glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, texel);
-    return texel[0];
+    glReadPixels(0, 0, target->width, target->height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
 }

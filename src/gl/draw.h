@@ -30,7 +30,7 @@ void fm_gl_start_counting(const fm_gl *gl);
 void fm_gl_stop_counting(void);
 unsigned fm_gl_count(const fm_gl *gl);
 
-/* The first byte of the bound target, or else `otherwise`. It waits for every draw before it. */
-uint8_t fm_gl_read_byte(uint8_t otherwise);
+/* The bound target, as four bytes to a texel. It waits for every draw before it. */
+void fm_gl_read_pixels(const fm_texture *target, uint8_t *pixels);
 
 #endif

@@ -96,7 +96,7 @@ static fm_status upload(fm_device *device, const fm_image *image, fm_texture *te
     return status;
 }
 
-static fm_status label(fm_screen *screen, const fm_view *view, fm_labels *labels)
+static fm_status choose_colours(fm_screen *screen, const fm_view *view)
 {
     const fm_subject *subject = screen->subject;
     fm_scale scale = view->scale;
@@ -107,21 +107,24 @@ static fm_status label(fm_screen *screen, const fm_view *view, fm_labels *labels
         scale.low = fixed + (scale.low - fixed) / subject->zoom;
         scale.high = fixed + (scale.high - fixed) / subject->zoom;
     }
-    labels->title = scale.title;
-
-    fm_device *device = screen->device;
     uint8_t colours[FM_COLOURS][3];
     screen->scale = scale;
     fm_scale_colours(scale, colours);
-    int kept = FM_MIN(FM_COLOURS, device->caps.max_texture);
+    int kept = FM_MIN(FM_COLOURS, screen->device->caps.max_texture);
     for (int i = 0; i < 3 * kept; i++)
         colours[i / 3][i % 3] = colours[i / 3 * (FM_COLOURS - 1) / (kept - 1)][i % 3];
-    FM_TRY(upload(device, &(fm_image){ kept, 1, 3, *colours }, &screen->colours));
+    return upload(screen->device, &(fm_image){ kept, 1, 3, *colours }, &screen->colours);
+}
 
+static fm_status label(fm_screen *screen, const fm_view *view, fm_labels *labels)
+{
+    fm_device *device = screen->device;
+    FM_TRY(choose_colours(screen, view));
+    labels->title = screen->scale.title;
     fm_image footer;
     FM_TRY(
         fm_canvas_new(&footer, FM_MIN(screen->size[0], device->caps.max_texture), FOOTER_HEIGHT));
-    fm_scale_draw_legend(scale, &footer, 0, labels->caption);
+    fm_scale_draw_legend(screen->scale, &footer, 0, labels->caption);
     for (int line = 0; line < 2; line++)
         fm_canvas_text(&footer, FM_MARGIN, FM_LEGEND_HEIGHT + 24 * line, 0, labels->help[line]);
     fm_status status = upload(device, &footer, &screen->footer);
@@ -129,41 +132,92 @@ static fm_status label(fm_screen *screen, const fm_view *view, fm_labels *labels
     return status;
 }
 
-static fm_status draw(const fm_screen *screen, const fm_view *view)
+static fm_pass field_pass(const fm_screen *screen, const fm_view *view, fm_rect frame,
+                          bool is_flipped)
 {
-    fm_device *device = screen->device;
-    fm_rect frame = screen->frame;
     double span = screen->scale.high - screen->scale.low;
-    float across = 1 / (float)frame.width,
-          up = (view->starts_at_top ? -1.0F : 1.0F) / (float)frame.height;
-    float first_row = (float)(frame.y + (view->starts_at_top ? frame.height : 0));
-    fm_pass legend = { .inputs = { { "legend", &screen->footer } },
-                       .area = { 0, 0, screen->size[0], screen->size[1] } };
-    fm_pass field = {
+    float across = 1 / (float)frame.width, up = (is_flipped ? -1.0F : 1.0F) / (float)frame.height;
+    float first_row = (float)(frame.y + (is_flipped ? frame.height : 0));
+    return (fm_pass){
         .inputs = { { "values", view->values },
                     { "colours", &screen->colours },
-                    { "solid", view->solid ? view->solid : &device->zero } },
+                    { "solid", view->solid ? view->solid : &screen->device->zero } },
         .uniforms = { { "per_pixel", { across, up } },
                       { "corner", { (float)-frame.x * across, -first_row * up } },
                       { "root_of_scale", { (float)(1 / sqrt(span)) } },
                       { "share_of_zero", { (float)(-screen->scale.low / span) } } },
         .area = frame,
+        .cost = 4 * FM_FETCH_COST,
     };
-    FM_TRY(fm_screen_compile(device, view->is_curve, &field.program, &legend.program));
-    FM_TRY(fm_present(device, legend, screen->size));
-    return fm_present(device, field, screen->size);
 }
 
-static fm_status look_and_draw(fm_screen *screen, int field, fm_labels *labels)
+static fm_status look(fm_screen *screen, int field, fm_view *view)
+{
+    if (field != screen->field)
+        fm_screen_forget_range(screen);
+    screen->field = field;
+    return screen->subject->look(screen->subject, field, view);
+}
+
+void fm_screen_forget_range(fm_screen *screen)
+{
+    screen->range = (fm_scale_range){ 0 };
+}
+
+static fm_status look_and_draw(fm_screen *screen, int number, fm_labels *labels)
 {
     fm_view view;
-    if (field != screen->field)
-        screen->range = (fm_scale_range){ 0 };
-    screen->field = field;
-    FM_TRY(screen->subject->look(screen->subject, field, &view));
+    FM_TRY(look(screen, number, &view));
     if (labels)
         FM_TRY(label(screen, &view, labels));
-    return draw(screen, &view);
+    fm_pass legend = { .inputs = { { "legend", &screen->footer } },
+                       .area = { 0, 0, screen->size[0], screen->size[1] } };
+    fm_pass field = field_pass(screen, &view, screen->frame, view.starts_at_top);
+    FM_TRY(fm_screen_compile(screen->device, view.is_curve, &field.program, &legend.program));
+    FM_TRY(fm_present(screen->device, legend, screen->size));
+    return fm_present(screen->device, field, screen->size);
+}
+
+static fm_status render(fm_screen *screen, int field, const double range[2], fm_texture *target,
+                        fm_rendering *picture)
+{
+    enum {
+        CURVE_WIDTH = 640
+    };
+    fm_device *device = screen->device;
+    fm_view view;
+    FM_TRY(look(screen, field, &view));
+    if (range[0] != range[1])
+        view.scale = (fm_scale){ view.scale.title, range[0], range[1] };
+    FM_TRY(choose_colours(screen, &view));
+    picture->scale = screen->scale;
+    fm_scale_colours(screen->scale, picture->colours);
+
+    int width = view.is_curve ? FM_MIN(CURVE_WIDTH, device->caps.max_texture) : view.values->width;
+    int height = view.is_curve ? width / 2 : view.values->height;
+    FM_TRY(fm_texture_new_as(device, target, width, height, 4, FM_BYTE));
+    fm_pass pass = field_pass(screen, &view, fm_whole(target), !view.starts_at_top);
+    pass.targets = target;
+    pass.target_count = 1;
+    FM_TRY(fm_screen_compile(device, view.is_curve, &pass.program, &(fm_program *){ NULL }));
+    FM_TRY(fm_pass_run(device, &pass));
+    picture->image = (fm_image){ width, height, 4, calloc((size_t)width * (size_t)height, 4) };
+    return picture->image.pixels ? fm_texture_read_pixels(device, target, picture->image.pixels)
+                                 : FM_OUT_OF_MEMORY();
+}
+
+fm_status fm_screen_render(fm_screen *screen, int field, const double range[2],
+                           fm_rendering *picture)
+{
+    fm_texture target = { 0 };
+    picture->image.pixels = NULL;
+    FM_TRY(fm_device_enter_quietly(screen->device));
+    fm_status status = render(screen, field, range, &target, picture);
+    fm_texture_free(screen->device, &target);
+    status = fm_device_leave(screen->device, status);
+    if (status != FM_OK)
+        free(picture->image.pixels);
+    return status;
 }
 
 fm_status fm_screen_draw(fm_screen *screen, int field, fm_labels *labels)

@@ -5,6 +5,7 @@
 #include <fragmill/array.h>
 
 #include "device/unstable.h"
+#include "picture/scale.h"
 
 /* Of the mouse, in shares of the picture's width and height. */
 typedef struct fm_stroke {
@@ -56,6 +57,18 @@ typedef struct fm_labels {
  * changes nothing. */
 fm_status fm_screen_draw(fm_screen *screen, int field, fm_labels *labels);
 fm_status fm_screen_paint(fm_screen *screen, const fm_stroke *strokes, size_t count);
+
+/* The field alone, with a pixel for each value, for a caller that has no window. */
+typedef struct fm_rendering {
+    fm_image image; /* RGBA; the caller frees its pixels */
+    fm_scale scale;
+    uint8_t colours[FM_COLOURS][3];
+} fm_rendering;
+/* Unless its ends are equal, `range` replaces the field's own. */
+fm_status fm_screen_render(fm_screen *screen, int field, const double range[2],
+                           fm_rendering *picture);
+/* So that the next scale owes nothing to earlier pictures. */
+void fm_screen_forget_range(fm_screen *screen);
 
 extern const fm_job fm_live_job;
 

@@ -100,11 +100,7 @@ static fm_status report_forces(lbm_run *lbm)
     cli *run = lbm->sim.run;
     double last[2], coefficient = fm_to_coefficient(scene), force = fm_to_scene_force(scene);
     FM_TRY(fm_lbm_force(lbm->flow.lbm, last));
-    fm_force_log of_this_shape = lbm->flow.forces;
-    size_t earlier = (size_t)(lbm->flow.painted_at / of_this_shape.interval);
-    of_this_shape.samples = earlier ? of_this_shape.samples + earlier : of_this_shape.samples;
-    of_this_shape.count -= earlier;
-    fm_force_summary s = fm_summarise_forces(&of_this_shape, scene, last, lbm->flow.settled);
+    fm_force_summary s = fm_summarise_forces(&lbm->flow, last);
     json_object_update_new(run->report,
                            json_pack("{sf sf sf sf sf sf so si}", "drag", s.mean[0] * force, "lift",
                                      s.mean[1] * force, "drag_coefficient", s.mean[0] * coefficient,

@@ -269,8 +269,9 @@ static fm_status parse(cli *run, nbody_run *n)
     if (text.units && text.g)
         return FM_FAIL(FM_E_ARGUMENT, "give --units or --g, not both");
     n->units = &systems[units + 1];
-    n->desc = (fm_nbody_desc){ sizeof n->desc, .g = n->units->g, .softening = n->model ? 0.1 : 0,
-                               .dt = 0.01, .fixed_step = fixed_step };
+    n->desc = (fm_nbody_desc){ sizeof n->desc, .g = n->units->g,
+                               .softening = n->model ? fm_model_softening : 0, .dt = 0.01,
+                               .fixed_step = fixed_step };
     int64_t count = 4096;
 
     FM_TRY(cli_real("--dt", text.dt, -1e100, 1e100, &n->desc.dt));

@@ -1,7 +1,7 @@
 #include "app/prime/result.h"
 
-#include "app/files/json_text.h"
 #include "compat/process.h"
+#include "jobs/unstable.h"
 
 json_t *fm_divisors_json(const fm_divisors *divisors, bool primes, bool composites)
 {

@@ -6,8 +6,8 @@
 #include <time.h>
 #include <zlib.h>
 
-#include "app/files/json_text.h"
 #include "compat/process.h"
+#include "jobs/unstable.h"
 
 #define DETAILS "OpenGL"
 

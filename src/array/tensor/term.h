@@ -164,7 +164,6 @@ static inline fm_term *fm_with(fm_operation operation, fm_term *term, double num
 }
 fm_term *fm_checked(fm_term *term, fm_term *is_sound, fm_complaint complaint, fm_term *shown);
 int fm_operand_count(fm_operation operation);
-const char *fm_operation_name(fm_operation operation);
 /* In the kernel language, with $0, $1 and $2 for operands of this type. */
 const char *fm_operation_text(fm_operation operation, fm_type type);
 

@@ -106,9 +106,6 @@ typedef struct fm_force_summary {
         strouhal; /* 0 if the force is steady; NaN if it is too early, or too irregular, to say */
 } fm_force_summary;
 
-fm_force_summary fm_summarise_forces(const fm_force_log *log, const fm_scene *scene,
-                                     const double last[2], bool settled);
-
 /* A scene under way, with what has been found so far. */
 struct fm_flow {
     fm_scene scene;
@@ -116,13 +113,17 @@ struct fm_flow {
     fm_force_log forces;
     bool settled;
     double change;      /* at the last convergence test */
-    int64_t painted_at; /* the last step at which the obstacle changed, or 0 */
+    int64_t painted_at; /* the last step at which the obstacle or the viscosity changed, or 0 */
 };
 
 /* The scene's own steps, or else as many as it takes for the flow to grow. */
 int64_t fm_flow_last_step(const fm_scene *scene);
 /* Makes up to so many steps, with force samples and convergence tests on the way. */
 fm_status fm_flow_advance(fm_flow *flow, int64_t steps);
+/* By way of the viscosity. The flow goes on from where it is. */
+fm_status fm_flow_set_reynolds(fm_flow *flow, double reynolds);
+/* Of the samples since the obstacle or the Reynolds number last changed. */
+fm_force_summary fm_summarise_forces(const fm_flow *flow, const double last[2]);
 fm_status fm_flow_watch(fm_flow *flow, fm_subject **subject);
 
 /* In the scene's units. The caller frees `velocity`, also after a failure. */

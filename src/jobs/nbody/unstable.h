@@ -19,6 +19,8 @@ fm_benchmark fm_bench_nbody;
 void fm_plummer_sphere(fm_body *bodies, size_t count);
 void fm_colliding_galaxies(fm_body *bodies, size_t count, double softening);
 
+static const double fm_model_softening = 0.1; /* unless the user gives another */
+
 /* With the total mass. */
 fm_body fm_centre_of(const fm_body *bodies, size_t count);
 

@@ -101,6 +101,19 @@ fm_status fm_flow_step(fm_flow *flow, int64_t most)
     return fm_flow_advance(flow, most);
 }
 
+fm_status fm_flow_set_reynolds(fm_flow *flow, double reynolds)
+{
+    fm_scene changed = flow->scene;
+    changed.reynolds = reynolds;
+    changed.desc.viscosity = changed.speed * changed.length / reynolds;
+    FM_TRY(fm_scene_judge(&changed));
+    flow->scene = changed;
+    flow->lbm->desc.viscosity = changed.desc.viscosity;
+    flow->settled = false;
+    flow->painted_at = flow->lbm->steps;
+    return FM_OK;
+}
+
 fm_lbm *fm_flow_lattice(const fm_flow *flow)
 {
     return flow->lbm;
@@ -130,7 +143,7 @@ fm_status fm_flow_get_forces(fm_flow *flow, fm_flow_forces *forces, fm_span hist
     FM_TRY(fm_lbm_force(flow->lbm, last));
     for (size_t i = 0; i < history.bytes / sizeof(double); i++)
         ((double *)history.data)[i] = coefficient * (double)flow->forces.samples[i / 2][i % 2];
-    fm_force_summary s = fm_summarise_forces(&flow->forces, &flow->scene, last, flow->settled);
+    fm_force_summary s = fm_summarise_forces(flow, last);
     return fm_write_info(forces,
                          &(fm_flow_forces){ sizeof *forces, s.mean[0] * force, s.mean[1] * force,
                                             s.mean[0] * coefficient, s.mean[1] * coefficient,

@@ -90,8 +90,8 @@ static bool is_steady(const fm_force_log *log, size_t start, double force)
            late.highest - late.lowest < 1.5 * (early.highest - early.lowest) + 1e-5 * force;
 }
 
-fm_force_summary fm_summarise_forces(const fm_force_log *log, const fm_scene *scene,
-                                     const double last[2], bool settled)
+static fm_force_summary summarise(const fm_force_log *log, const fm_scene *scene,
+                                  const double last[2], bool settled)
 {
     fm_force_summary summary = {
         { last[0], last[1] }, { last[0], last[1] }, 0, settled ? 0 : nan("")
@@ -118,4 +118,13 @@ fm_force_summary fm_summarise_forces(const fm_force_log *log, const fm_scene *sc
     if (r.longest < 1.5 * r.shortest)
         summary.strouhal = scene->length / scene->speed / period;
     return summary;
+}
+
+fm_force_summary fm_summarise_forces(const fm_flow *flow, const double last[2])
+{
+    fm_force_log recent = flow->forces;
+    size_t earlier = (size_t)(flow->painted_at / recent.interval);
+    recent.samples = earlier ? recent.samples + earlier : recent.samples;
+    recent.count -= earlier;
+    return summarise(&recent, &flow->scene, last, flow->settled);
 }

@@ -1,7 +1,7 @@
-#include "app/files/json_text.h"
-
 #include <stdlib.h>
 #include <string.h>
+
+#include "jobs/unstable.h"
 
 json_t *fm_json_text(const char *text)
 {

@@ -1,0 +1,51 @@
+# The npm package and the page. docs/browser.md has the manual.
+
+WEB := $(BUILD)/web
+PORT ?= 8000
+# Debian's Emscripten finds its own JavaScript modules only so, if Node came from elsewhere.
+EMCC ?= NODE_PATH=/usr/share/nodejs emcc
+
+# What draws text or reads files is left out, and compat/web stands in for libepoxy and jansson.
+WASM_SOURCES := $(filter-out compat/% $(addprefix src/picture/,canvas.c chart.c plot.c),$(LIBRARY_SOURCES)) \
+	compat/context.c $(filter-out %/library.c %/checkup.c,$(call below,compat/web src/web))
+WASM_LANGUAGE := $(LANGUAGE) -idirafter compat/web
+WASM_FLAGS ?= -Oz -flto -mnontrapping-fptoint -msign-ext
+
+.PHONY: npm-package site web
+
+$(WEB)/%.o: %.c | $(AFTER_DEPS)
+	$(ANNOUNCE)mkdir -p $(@D)
+	$(EMCC) $(WASM_LANGUAGE) $(WASM_FLAGS) -MMD -MP -c $< -o $@
+
+$(WEB)/glsl.c: $(SHADERS) $(wildcard glsl/*) tools/embed-glsl
+	mkdir -p $(@D)
+	tools/embed-glsl --no-comments $(filter-out glsl/tf/% glsl/prime/%,$(SHADERS)) >$@
+
+$(WEB)/glsl.o: $(WEB)/glsl.c | $(AFTER_DEPS)
+	$(EMCC) $(WASM_LANGUAGE) -c $< -o $@
+
+# Two builds, which differ in their list of commands. The linker keeps what those reach.
+$(WEB)/%.js: $(WEB)/src/web/calls/%.o $(WASM_SOURCES:%.c=$(WEB)/%.o) $(WEB)/glsl.o packaging/web.mk
+	$(EMCC) $(WASM_FLAGS) $(filter %.o,$^) --no-entry -sMODULARIZE -sENVIRONMENT=worker -sFILESYSTEM=0 \
+		-sMAX_WEBGL_VERSION=2 -sGL_POOL_TEMP_BUFFERS=0 -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=8MB \
+		-sINITIAL_MEMORY=32MB -sMALLOC=emmalloc -sEXPORTED_FUNCTIONS=_malloc,_free -sTEXTDECODER=2 \
+		-sDYNAMIC_EXECUTION=0 -sINCOMING_MODULE_JS_API=instantiateWasm,locateFile -o $@
+
+node_modules/.package-lock.json: package-lock.json | $(AFTER_DEPS)
+	npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+
+$(WEB)/package/index.js: $(WEB)/library.js $(WEB)/checkup.js $(wildcard src/web/package/*.ts tools/web/package.js) node_modules/.package-lock.json
+	node tools/web/package.js $(WEB)
+	npx tsc -p src/web/package --noEmit false --declaration --emitDeclarationOnly --outDir $(@D)
+npm-package: $(WEB)/package/index.js
+
+$(WEB)/site/index.html: $(WEB)/package/index.js \
+		$(shell find src/web/page tools/web docs examples -type f -not -name '*.pyc' 2>/dev/null)
+	PYTHON=$(PYTHON) node tools/web/site.js $(WEB)
+site: $(WEB)/site/index.html
+
+web: site
+	echo "The page is in $(WEB)/site, and at http://localhost:$(PORT)/ until you press Ctrl-C."
+	$(PYTHON) -m http.server $(PORT) --bind localhost --directory $(WEB)/site
+
+-include $(shell find $(WEB) -name '*.d' 2>/dev/null)
