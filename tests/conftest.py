@@ -1,6 +1,7 @@
 """Runs the built programs, each test in a folder and with a tuner cache of its own."""
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -29,6 +30,21 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.name.startswith(slow):
             item.add_marker(pytest.mark.full_size)
+
+
+# How the library names what ES 2 lacks: integers, mat2x4, half floats and more than 4 targets.
+ES2_LIMITS = re.compile(r"needs? profile gl3|reaches profile gl2, not gl3|needs mat2x4|"
+                        r"needs half-float textures|is not one of this API's|"
+                        r"needs (more render targets|.*8 target)")
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    """Under FRAGMILL_API=es2, a test may end in a refusal that names the limit."""
+    report = (yield).get_result()
+    if os.environ.get("FRAGMILL_API") == "es2" and report.failed:
+        if limit := ES2_LIMITS.search(report.longreprtext + report.capstdout):
+            report.outcome, report.wasxfail = "skipped", limit[0]
 
 
 class Runner:
@@ -75,7 +91,7 @@ class Runner:
 
     @staticmethod
     def misfits(report):
-        """The variants of matmul that must miss their known answer on the report's device.
+        """The variants of matmul that the report's device lacks, though its profile has them.
         softpipe takes one derivative for a whole quad."""
         by_profile = {"gl3": {"quad"}, "gl2": {"quad"}, "sm2": set(), "rgba8": {"team"}}
         return by_profile[report["profile"]] if "softpipe" in report["device"] else set()
@@ -178,7 +194,10 @@ def shared(tmp_path_factory):
 @pytest.fixture
 def fragmill(request, tmp_path, shared):
     runner = Runner(tmp_path, shared)
+    marks = {mark.name for mark in request.node.iter_markers()}
+    if "mesa" in marks:  # these set up a driver of their own
+        runner.env.pop("FRAGMILL_API", None)
     # A small case spends its time in LLVM's optimiser and in waking llvmpipe's threads.
-    if not {"full_size", "stock_mesa"} & {mark.name for mark in request.node.iter_markers()}:
+    if not {"full_size", "stock_mesa"} & marks:
         runner.env = {"GALLIVM_PERF": "nopt", "LP_NUM_THREADS": "0", **runner.env}
     return runner

@@ -85,11 +85,6 @@ bool force_variant(fm_device *device, int variant)
     fm_status status = fm_matmul_prepare(device, false, 0, 0, 0, &chosen);
     if (status == FM_E_UNSUPPORTED)
         return false;
-    /* softpipe takes one derivative for a whole quad. */
-    if (fm_variants[variant].team > 1 && strstr(device->name, "softpipe")) {
-        assert_status(status, FM_E_WRONG_ANSWER);
-        return false;
-    }
     assert_ok(status);
     assert_int_equal(chosen, variant);
     return true;

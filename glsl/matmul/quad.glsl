@@ -8,8 +8,8 @@
 // Fragments are not supposed to talk to each other, but dFdx(v) is "v on the right of my quad minus
 // v on its left". If the left fragment negates its v first, that difference is their sum.
 //
-// A driver may work out one derivative for the whole quad. Then this shader gets its known answer
-// wrong, and the tuner moves on to the next.
+// A driver may work out one derivative for the whole quad. probe/derivatives.glsl finds that out,
+// and another variant is then used.
 
 #include "matmul/block.glsl"
 

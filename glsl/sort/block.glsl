@@ -21,19 +21,19 @@ void finish(inout uvec4 a)
 void finish(inout uvec4 a, inout uvec4 b)
 {
     order(a, b);
-    finish(a), finish(b);
+    finish(a); finish(b);
 }
 
 void finish(inout uvec4 a, inout uvec4 b, inout uvec4 c, inout uvec4 d)
 {
-    order(a, c), order(b, d);
-    finish(a, b), finish(c, d);
+    order(a, c); order(b, d);
+    finish(a, b); finish(c, d);
 }
 
 void write_block(uvec4 a, uvec4 b, uvec4 c, uvec4 d, uvec4 e, uvec4 f, uvec4 g, uvec4 h)
 {
-    order(a, e), order(b, f), order(c, g), order(d, h);
-    finish(a, b, c, d), finish(e, f, g, h);
+    order(a, e); order(b, f); order(c, g); order(d, h);
+    finish(a, b, c, d); finish(e, f, g, h);
     FM_TARGET(0) = a, FM_TARGET(1) = b, FM_TARGET(2) = c, FM_TARGET(3) = d;
     FM_TARGET(4) = e, FM_TARGET(5) = f, FM_TARGET(6) = g, FM_TARGET(7) = h;
 }

@@ -30,7 +30,7 @@ void sort_8(int x, out uvec4 a, out uvec4 b)
 
 void sort_16(int x, out uvec4 a, out uvec4 b, out uvec4 c, out uvec4 d)
 {
-    sort_8(x, a, b), sort_8(x + 8, d, c);
+    sort_8(x, a, b); sort_8(x + 8, d, c);
     c = c.wzyx, d = d.wzyx;
     finish(a, b, c, d);
 }
@@ -38,6 +38,6 @@ void sort_16(int x, out uvec4 a, out uvec4 b, out uvec4 c, out uvec4 d)
 void main()
 {
     uvec4 a, b, c, d, e, f, g, h;
-    sort_16(0, a, b, c, d), sort_16(16, e, f, g, h);
+    sort_16(0, a, b, c, d); sort_16(16, e, f, g, h);
     write_block(a, b, c, d, h.wzyx, g.wzyx, f.wzyx, e.wzyx);
 }

@@ -139,6 +139,27 @@ fm_status fm_measure_packing(fm_device *device)
     return caps->infinities ? measure_arithmetic(device) : FM_OK;
 }
 
+fm_status fm_check_derivatives(fm_device *device)
+{
+    fm_texture quad;
+    float is_right[4] = { 0 };
+    fm_pass pass = { .targets = &quad, .target_count = 1, .area = { 0, 0, 2, 2 }, .cost = 1 };
+    FM_TRY(fm_program_get(device, "probe/derivatives.glsl", NULL, &pass.program));
+    if (device->compile_only)
+        return FM_OK;
+    FM_TRY(fm_texture_new(device, &quad, 2, 2, 1));
+    fm_status status = fm_pass_run(device, &pass);
+    if (status == FM_OK)
+        status = fm_texture_read(device, &quad, pass.area, is_right, 2);
+    fm_texture_free(device, &quad);
+    if (status == FM_OK && is_right[0] + is_right[1] + is_right[2] + is_right[3] != 4)
+        return FM_FAIL(
+            FM_E_UNSUPPORTED,
+            "sharing sums within a quad needs a derivative for each pixel, which %s lacks",
+            device->name);
+    return status;
+}
+
 fm_status fm_measure(fm_device *device)
 {
     fm_caps *caps = &device->caps;

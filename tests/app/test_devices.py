@@ -42,7 +42,7 @@ def test_every_usable_device_can_be_picked_and_computes(fragmill):
         if device["usable"]:
             report = fragmill.json("selftest", "--device", device["number"])
             assert (report["device"], report["jobs"]) == (device["name"], ALL_OK)
-            assert failed_variants(report) == fragmill.misfits(report)
+            assert not failed_variants(report)
 
 
 @mesa
@@ -72,7 +72,7 @@ def test_software_rendering_is_announced(fragmill):
 
 @mesa
 def test_opengl_1_names_the_way_out(fragmill):
-    result = fragmill("info", env={"MESA_GL_VERSION_OVERRIDE": "1.3"}, status=1)
+    result = fragmill("info", "--api", "gl", env={"MESA_GL_VERSION_OVERRIDE": "1.3"}, status=1)
     assert "OpenGL 1.3 has no GLSL" in result.stdout and "software renderer" in result.stderr
 
 
@@ -159,9 +159,9 @@ def test_softpipe_is_a_second_implementation(fragmill):
     env = {"GALLIUM_DRIVER": "softpipe"}
     report = fragmill.json("selftest", env=env)
     assert "softpipe" in report["device"] and report["jobs"] == ALL_OK
-    assert failed_variants(report) == fragmill.misfits(report)
+    assert not failed_variants(report)
     assert fragmill.multiply([[2]], [[3]], env=env) == 6
-    assert "where the answer is" in fragmill(
+    assert "a derivative for each pixel" in fragmill(
         "matmul", "a.npy", "b.npy", "-o", "-", "--variant", "quad", env=env, status=1).stderr
 
 
@@ -198,10 +198,10 @@ def test_selftest_passes_every_variant_of_the_profile(fragmill, profile, support
         "lbm-teaching": "unsupported" if profile == "rgba8" else "ok",
         **dict.fromkeys(["extended", "matmul-extended", "nbody-extended", "scatter"],
                         "ok" if is_newer else "unsupported")}
-    misfits = fragmill.misfits(report)
-    assert failed_variants(report) == misfits
+    assert not failed_variants(report)
+    supported = supported - fragmill.misfits(report)
     for name, verdict in report["checks"]["matmul"].items():
-        assert name in misfits or verdict == ("ok" if name in supported else "unsupported")
+        assert verdict == ("ok" if name in supported else "unsupported")
 
 
 def test_processes_share_the_tuners_cache(fragmill):
@@ -256,7 +256,7 @@ def test_opengl_21_with_a_newer_glsl(fragmill):
 
 def test_the_size_of_layered_textures_is_asked_for(fragmill):
     """A GeForce 6 allows only 512."""
-    env = {"FRAGMILL_LIMITS": "max_3d_texture=32", "FRAGMILL_PROFILE": "gl2"}
+    env = {"FRAGMILL_LIMITS": "max_3d_texture=32", "FRAGMILL_PROFILE": "gl2", "FRAGMILL_API": "gl"}
     assert fragmill.json("ll", 9689, "--iterations", 100, env=env)["res64"] == "D96D53426ACB0260"
     assert "too large" in fragmill("ll", 756839, env=env, status=1).stderr
 
@@ -264,4 +264,4 @@ def test_the_size_of_layered_textures_is_asked_for(fragmill):
 @pytest.mark.stock_mesa
 def test_selftest_with_the_driver_as_users_have_it(fragmill):
     report = fragmill.json("selftest", "--profile", "gl3")
-    assert report["jobs"] == ALL_OK and failed_variants(report) == fragmill.misfits(report)
+    assert report["jobs"] == ALL_OK and not failed_variants(report)

@@ -33,7 +33,7 @@ def test_random_reals_in_every_variant(fragmill, profile):
             assert_close(fragmill.multiply(a, b, *options), a, b)
         else:
             refusal = fragmill("matmul", "a.npy", "b.npy", "-o", "-", *options, status=1)
-            assert ("answer" if variant in fragmill.misfits(report) else "needs") in refusal.stderr
+            assert "needs" in refusal.stderr
 
 
 @pytest.mark.parametrize("left, right", [

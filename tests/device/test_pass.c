@@ -58,7 +58,7 @@ static void a_broken_shader_is_named_and_harmless(void **state)
     assert_status(run_once(device, "void main() { typo; }", pass, &result), FM_E_SHADER);
     assert_non_null(strstr(fm_last_error(device), "typo"));
     assert_status(run_once(device,
-                           "uniform float unset; void main() { gl_FragColor = vec4(unset); }", pass,
+                           "uniform float unset; void main() { FM_TARGET(0) = vec4(unset); }", pass,
                            &result),
                   FM_E_SHADER);
     assert_non_null(strstr(fm_last_error(device), "unset"));

@@ -250,7 +250,7 @@ void kernel() {
 
 @pytest.mark.mesa
 @pytest.mark.parametrize("way",
-                         ["gl3 110", "gl3 120", "gl3 130", "gl3 330", "gl3 es100", "gl3 es300",
+                         ["gl3 110", "gl3 120", "gl3 130", "gl3 150", "gl3 330", "gl3 es100", "gl3 es300",
                           "gl2 es100", "rgba8 es100", "rgba8 110", "sm2 110"])
 @pytest.mark.parametrize("count", [1, pytest.param(40, marks=pytest.mark.full_size)])
 def test_each_dialect_is_accepted(fragmill, way, count):
@@ -260,7 +260,7 @@ def test_each_dialect_is_accepted(fragmill, way, count):
     if not profile.startswith("gl"):
         text = re.sub(r"fm_ext.*;", "vec2(x);", text)
     kernels = [(text, ["list=" + ",".join("1" * 20)])] + [
-        ("\n".join(Generator(seed, 1, dialect in ("130", "330", "es300")).glsl),
+        ("\n".join(Generator(seed, 1, dialect in ("130", "150", "330", "es300")).glsl),
          ["scale=1", "table=1,2,3", "length=1"]) for seed in range(count)]
     for number, (text, settings) in enumerate(kernels):
         (fragmill.folder / "k.glsl").write_text(text)

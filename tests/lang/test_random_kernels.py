@@ -47,6 +47,8 @@ def try_kernel(fragmill, seed, best="gl3"):
     random = np.random.default_rng(seed)
     profile, options, limits = WAYS[seed % len(WAYS)]
     profile = best if profile == "gl3" else profile
+    if fragmill.env.get("FRAGMILL_API", "gl") != "gl":
+        options = re.sub(r"--dialect \w+", "", options)
     shape = SHAPES[random.integers(len(SHAPES))]
     generator = Generator(seed, len(shape), profile == "gl3" and random.random() < 0.4)
     inputs = {name: np.float32(random.integers(-16, 17, size) / 4)

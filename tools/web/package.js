@@ -1,8 +1,8 @@
 // Bundles each module of the npm package, with its worker and its WebAssembly inside.
 // usage: node tools/web/package.js FOLDER, where Emscripten has left its output
 import { readFileSync, rmSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 
+import { gzipAsync } from "@gfx/zopfli";
 import { build } from "esbuild";
 
 const folder = process.argv[2];
@@ -26,7 +26,8 @@ async function bundle(entry, library) {
         write: false,
     });
     const workerText = JSON.stringify(worker.outputFiles[0].text);
-    const wasmText = gzipSync(readFileSync(`${folder}/${library}.wasm`), { level: 9 }).toString("base64");
+    const wasm = await gzipAsync(readFileSync(`${folder}/${library}.wasm`), { numiterations: 2 });
+    const wasmText = Buffer.from(wasm).toString("base64");
     await build({
         ...common,
         entryPoints: [`src/web/package/${entry}.ts`],

@@ -31,7 +31,7 @@ static const char help[] =
     "  --live                  watch the steps in a window; with no --steps, until you close it\n"
     "  --paused                start that window paused\n"
     "  --variant 2x2|1x1       the elements that a fragment makes, in place of the tuner's choice\n"
-    "  --dialect NAME          write GLSL 110, 120, 130, 330, es100 or es300\n"
+    "  --dialect NAME          write GLSL 110, 120, 130, 150, 330, es100 or es300\n"
     "  --show-glsl             print the shaders too\n" CLI_TEXT_HELP "\n"
     "Example:\n"
     "  echo 'void kernel() { z = thread.x * thread.y; }' > times.glsl &&\n"

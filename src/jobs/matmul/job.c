@@ -4,6 +4,7 @@
 
 #include "compat/os.h"
 #include "device/extended.h"
+#include "device/probe.h"
 #include "jobs/matmul/extended.h"
 #include "jobs/matmul/refold.h"
 #include "jobs/matmul/variants.h"
@@ -50,6 +51,8 @@ static fm_status check(fm_device *device, int variant)
 {
     fm_plan plan;
     FM_TRY(fm_plan_variant(device, variant, &plan));
+    if (plan.variant->team > 1)
+        FM_TRY(fm_check_derivatives(device));
     if (device->compile_only)
         return FM_OK;
 
