@@ -1,5 +1,6 @@
-// Gray and Scott's reaction: v turns u into more v, while both spread, u is fed in and v dies away. A few drops
-// of v grow into coral. Try --set feed=0.035 --set kill=0.065 for spots, or --live in place of --frames.
+// Gray and Scott's reaction: v turns u into more v, while both spread,
+// u is fed in and v dies away. A few drops of v grow into coral.
+// For spots, set feed to 0.035 and kill to 0.065.
 //
 // fragmill run gray-scott.glsl --shape 256,256 --in u --in v --edge u=wrap --edge v=wrap --feed next_u=u --feed next_v=v --steps 4000 --frames 1000 --out next_u=coral.png --out next_v
 

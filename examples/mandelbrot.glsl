@@ -1,5 +1,5 @@
-// How many iterations each point takes to escape from the Mandelbrot set. To zoom in, add
-// --set centre=-0.7436,0.1318 --set height=0.002 --set most=5000.
+// How many iterations each point takes to escape from the Mandelbrot set.
+// To zoom in, set centre to -0.7436,0.1318, height to 0.002 and most to 5000.
 //
 // fragmill run mandelbrot.glsl --shape 400,600 --out turns=turns.npy --out shade=mandelbrot.png
 

@@ -33,7 +33,6 @@ async function bundle(entry, library) {
         entryPoints: [`src/web/package/${entry}.ts`],
         plugins: [supply("embedded", `export const workerText = ${workerText}, wasmText = "${wasmText}";`)],
         format: "esm",
-        keepNames: true,
         outfile: `${folder}/package/${entry}.js`,
     });
 }

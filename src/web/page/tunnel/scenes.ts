@@ -1,0 +1,70 @@
+// The tunnel and what stands in it, in the keys of docs/scenes.md.
+
+export const speed = 0.1;
+
+interface Shape {
+    title: string;
+    /** The length that the Reynolds number and the coefficients are based on, over the tunnel's height. */
+    length: number;
+    usualAngle?: number;
+    obstacle?(centre: [number, number], length: number, angle: number): object;
+}
+
+export const shapes: Record<string, Shape> = {
+    cylinder: { title: "A cylinder", length: 1 / 6, obstacle: (centre, diameter) => ({ shape: "circle", centre, diameter }) },
+    square: {
+        title: "A square",
+        length: 1 / 7,
+        usualAngle: 0,
+        obstacle: (centre, side, angle) => ({ shape: "rectangle", centre, size: [side, side], angle }),
+    },
+    plate: {
+        title: "A flat plate",
+        length: 1 / 4,
+        usualAngle: 35,
+        obstacle: (centre, chord, angle) => ({ shape: "rectangle", centre, size: [chord, chord / 12], angle }),
+    },
+    aerofoil: {
+        title: "An aerofoil, NACA 2412",
+        length: 1 / 2.5,
+        usualAngle: 20,
+        obstacle: ([x, y], chord, angle) => {
+            const radians = (angle * Math.PI) / 180;
+            const nose = [x - (chord / 2) * Math.cos(radians), y + (chord / 2) * Math.sin(radians)];
+            return { shape: "naca", code: "2412", chord, nose, angle };
+        },
+    },
+    nothing: { title: "Nothing: draw your own", length: 1 / 6 },
+};
+
+/** The library calls a flow stable up to a Reynolds number of 25 for each cell. */
+export function highestReynolds(shape: Shape, rows: number): number {
+    return Math.floor(2.5 * shape.length * rows) * 10;
+}
+
+export function sceneFor(shape: Shape, rows: number, angle: number, reynolds: number): object {
+    const length = shape.length * rows;
+    const stream = { velocity: [speed, 0] };
+    // A little off the centre line, so that shedding need not wait for rounding errors to grow.
+    const obstacle = shape.obstacle?.([0.55 * rows, 0.485 * rows], length, angle);
+    return {
+        size: [2.5 * rows, rows],
+        length,
+        reynolds,
+        ramp_steps: 0,
+        sides: { left: { type: "inlet", ...stream }, right: "outlet", bottom: { type: "wall", ...stream }, top: { type: "wall", ...stream } },
+        obstacles: obstacle ? [obstacle] : [],
+    };
+}
+
+/** An even stream, with a sideways nudge behind the obstacle that starts the wake swinging. */
+export function firstVelocity(rows: number, columns: number): Float32Array {
+    const velocity = new Float32Array(2 * rows * columns);
+    for (let cell = 0; cell < rows * columns; cell++) {
+        const [x, y] = [(cell % columns) / rows - 0.8, Math.floor(cell / columns) / rows - 0.5];
+        const swirl = 4 * speed * Math.exp(-(x * x + y * y) / 0.012);
+        velocity[2 * cell] = speed - swirl * y;
+        velocity[2 * cell + 1] = swirl * x;
+    }
+    return velocity;
+}
