@@ -11,7 +11,7 @@ WASM_SOURCES := $(filter-out compat/% $(addprefix src/picture/,canvas.c chart.c 
 WASM_LANGUAGE := $(LANGUAGE) -idirafter compat/web
 WASM_FLAGS ?= -Oz -flto -mnontrapping-fptoint -msign-ext
 
-.PHONY: npm-package site web
+.PHONY: npm-package site web bench-web
 
 $(WEB)/%.o: %.c | $(AFTER_DEPS)
 	$(ANNOUNCE)mkdir -p $(@D)
@@ -40,12 +40,16 @@ $(WEB)/package/index.js: $(WEB)/library.js $(WEB)/checkup.js $(wildcard src/web/
 npm-package: $(WEB)/package/index.js
 
 $(WEB)/site/index.html: $(WEB)/package/index.js \
-		$(shell find src/web/page tools/web docs examples -type f -not -name '*.pyc' 2>/dev/null)
+		$(shell find src/web/page docs examples -type f -not -name '*.pyc') $(wildcard tools/web/*.js)
 	PYTHON=$(PYTHON) node tools/web/site.js $(WEB)
 site: $(WEB)/site/index.html
 
 web: site
 	echo "The page is in $(WEB)/site, and at http://localhost:$(PORT)/ until you press Ctrl-C."
 	$(PYTHON) -m http.server $(PORT) --bind localhost --directory $(WEB)/site
+
+bench-web: site
+	cd tools/web/bench && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+	FRAGMILL_BUILD=$(BUILD) node tools/web/bench/run.js
 
 -include $(shell find $(WEB) -name '*.d' 2>/dev/null)

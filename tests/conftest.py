@@ -30,12 +30,15 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.name.startswith(slow):
             item.add_marker(pytest.mark.full_size)
+        if item.get_closest_marker("beyond_es2") and os.environ.get("FRAGMILL_API") == "es2":
+            item.add_marker(pytest.mark.xfail(reason="it takes gl3 or extended precision"))
 
 
 # How the library names what ES 2 lacks: integers, mat2x4, half floats and more than 4 targets.
 ES2_LIMITS = re.compile(r"needs? profile gl3|reaches profile gl2, not gl3|needs mat2x4|"
                         r"needs half-float textures|is not one of this API's|"
-                        r"needs (more render targets|.*8 target)")
+                        r"needs (more render targets|.*8 target)|under profile gl2|"
+                        r"past what is exact here|would read more than 16 textures")
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -12,6 +12,7 @@ ALL_OK = dict.fromkeys("matmul run reduce scan sort blur lbm nbody pic tf work p
 OLDER = {**ALL_OK, **dict.fromkeys(["pic", "prp", "ll", "pm1"], "unsupported")}
 
 
+@pytest.mark.beyond_es2
 def test_info_lists_measured_capabilities(fragmill):
     devices = fragmill.json("info")["devices"]
     assert [device["number"] for device in devices] == list(range(len(devices)))
@@ -37,6 +38,7 @@ def failed_variants(report):
             if checks[name] == "failed"}
 
 
+@pytest.mark.beyond_es2
 def test_every_usable_device_can_be_picked_and_computes(fragmill):
     for device in fragmill.json("info")["devices"]:
         if device["usable"]:
@@ -188,6 +190,7 @@ def test_bad_settings(fragmill, env, words):
     ("gl3", {"strip", "quad", "tile", "row", "simple"}),
     ("gl2", {"quad", "tile", "row", "simple"}), ("sm2", {"tile", "row"}),
     ("rgba8", {"team", "simple"})])
+@pytest.mark.beyond_es2
 def test_selftest_passes_every_variant_of_the_profile(fragmill, profile, supported):
     report = fragmill.json("selftest", "--profile", profile)
     assert report["profile"] == profile and report["variants"]["matmul"] in supported

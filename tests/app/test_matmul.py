@@ -182,6 +182,7 @@ def test_a_signal_during_the_write_keeps_the_earlier_output(fragmill):
     assert not list(fragmill.folder.glob(".*"))
 
 
+@pytest.mark.beyond_es2
 def test_the_tuner_cache(fragmill):
     def variant(*options, **more):
         return fragmill.json("matmul", "a.npy", "b.npy", "-o", "c.npy", *options, **more)["variant"]

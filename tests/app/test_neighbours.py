@@ -11,6 +11,7 @@ def kinds(fragmill):
     return [(line["worktype"], line["exponent"], line["status"]) for line in results(fragmill)]
 
 
+@pytest.mark.beyond_es2
 def test_a_factored_number_is_not_tested(fragmill):
     put(fragmill, "results.json.txt", '{"exponent":523,"status":"F","factors":["1047"]}\n')
     put(fragmill, "worktodo.txt", "Factor=100043,1,20\nPRP=1,2,100043,-1\nTest=100043\nTest=523\n")
@@ -19,6 +20,7 @@ def test_a_factored_number_is_not_tested(fragmill):
     assert get(fragmill, "worktodo.txt") == ""
 
 
+@pytest.mark.beyond_es2
 def test_owed_p_minus_1_runs_first(fragmill):
     put(fragmill, "worktodo.txt", f"B1=30,B2=2700;PRP={AID},1,2,67,-1,20,1\n"
                                   "B1=5,B2=9;Test=523,20,0\nTest=127,20,1\nTest=7,1,0\n")
@@ -31,6 +33,7 @@ def test_owed_p_minus_1_runs_first(fragmill):
     assert kinds(fragmill)[5:] == [("PRP-3", 523, "C")]
 
 
+@pytest.mark.beyond_es2
 def test_a_product_of_factors_is_split(fragmill):
     put(fragmill, "worktodo.txt", "Pminus1=1,2,10007,-1,2000,40000,30\n")
     [report] = fragmill.json("work")["results"]

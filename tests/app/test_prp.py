@@ -84,6 +84,7 @@ def test_version_1_still_opens(fragmill, command, key, expected):
     assert "resuming" in result.stderr and json.loads(result.stdout)[key] == expected
 
 
+@pytest.mark.beyond_es2
 def test_ctrl_c_saves_a_checked_state(fragmill):
     run = fragmill.start("prp", 44497)
     fragmill.wait_for(run, (fragmill.folder / "M44497.prp").exists)
@@ -151,6 +152,7 @@ def test_faulty_lines_are_named_and_kept(fragmill):
     assert get(fragmill, "worktodo.txt") == faulty
 
 
+@pytest.mark.beyond_es2
 def test_no_other_number_passes_for_the_exponent(fragmill):
     put(fragmill, "worktodo.txt", "Test=M109,61,1\nTest=x107,61,1\n")
     fragmill("work", status=2)

@@ -22,6 +22,7 @@ def pixels_like(path, colour):
     return abs(np.asarray(Image.open(path)).astype(int) - colour).max(axis=2) < 60
 
 
+@pytest.mark.beyond_es2
 def test_gausss_year(fragmill, folder):
     fragmill(*ORBIT, "--steps", 366, "--track", 6, "--scale", 2, "-o", "run")
     header, *rows = csv.reader((folder / "run/trajectories.csv").open())

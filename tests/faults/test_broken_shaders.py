@@ -34,6 +34,7 @@ def test_selftest_fails(fragmill, name):
     assert "jobs" not in report or "failed" in {**report["jobs"], **report["parts"]}.values()
 
 
+@pytest.mark.beyond_es2
 def test_a_job_says_that_it_took_the_next_variant(fragmill):
     break_shader(fragmill, "lbm/layout_block.glsl")
     flow = fragmill.flow("cavity", "--size", "16x16", "--steps", 9)

@@ -174,6 +174,7 @@ def test_ordinary_kernels_need_no_checks(fragmill, body, options):
 
 
 @pytest.mark.parametrize("edge", ["clamp", "wrap", "zero", "reflect"])
+@pytest.mark.beyond_es2
 def test_four_threads_share_their_fetches(fragmill, edge):
     stencil = "for (int i = -2; i <= 2; i++) z += a_near(i, 0) + a_near(0, i);"
     product = "for (int k = 0; k < 40; k++) z += a(thread.y, k) * a(k, thread.x);"
@@ -186,6 +187,7 @@ def test_four_threads_share_their_fetches(fragmill, edge):
 @pytest.mark.parametrize("around", [
     "%s", "if (thread.x > 0) { %s }", "for (int k = 0; k < thread.x; k++) { %s }",
     "float kept[40]; kept[thread.x] = 3.0; %s z += kept[thread.x] - 3.0;"])
+@pytest.mark.beyond_es2
 def test_no_shader_has_more_loops_than_llvmpipe_can_compile(fragmill, around):
     loops = "".join(f"for (int i = 0; i < thread.x; i++) z += {n}.0;" for n in range(30))
     text = f"void kernel() {{ {around % loops} }}"

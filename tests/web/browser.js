@@ -25,7 +25,7 @@ export async function serve(folder) {
     const server = createServer(async (request, response) => {
         const path = decodeURIComponent(new URL(request.url, "http://localhost").pathname);
         const name = path.startsWith(prefix) ? path.slice(prefix.length) || "index.html" : "missing";
-        const body = name === "blank.html" ? "<!doctype html>" : await readFile(join(folder, name)).catch(() => null);
+        const body = name.endsWith("blank.html") ? "<!doctype html>" : await readFile(join(folder, name)).catch(() => null);
         response.writeHead(body ? 200 : 404, { "content-type": types[extname(name)] ?? "text/plain" }).end(body);
     });
     await once(server.listen(0, "127.0.0.1"), "listening");

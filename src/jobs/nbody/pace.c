@@ -128,7 +128,7 @@ static fm_status keep_precise(fm_nbody *nbody, findings found, double steps)
         pace->is_extended
             ? "come too close to follow, even in extended precision. Give some --softening"
             : "are so close that single precision would blur their orbit. Give some --softening, "
-              "or use --precision extended, which needs profile gl3 or gl2");
+              "or use --precision extended, which needs profile gl3 or gl2, and not ES 2");
 }
 
 /* Straight lines foretell the bodies' paths only while no pair turns far, so that bounds the

@@ -206,9 +206,11 @@ static void print_write(fm_printer *p, const fm_write *write, int target)
             fm_print_value(p, write->values[i]);
         PRINT("%s", is_boolean ? ")" : "");
     }
-    PRINT("); // %s\n", write->target.role == FM_OUTPUT
-                            ? p->unit->source->outputs[write->target.index]
-                            : "for a later pass");
+    /* In ES 1.00 a constant takes the precision of what it meets, and gl_FragData's is low. */
+    bool needs_precision = dialect == FM_GLSL_ES_100 && p->target->has_float_textures;
+    PRINT(")%s; // %s\n", needs_precision ? " * fm_one" : "",
+          write->target.role == FM_OUTPUT ? p->unit->source->outputs[write->target.index]
+                                          : "for a later pass");
 }
 
 static void print_heading(fm_printer *p, fm_text *shader, int targets)
