@@ -16,7 +16,7 @@ FUZZ_SECONDS ?= 10
 ANALYZER_NODES ?= 225000
 TEST_MARKS := not full_size and not ports
 # Empty for a build that Python cannot load.
-TESTED_PACKAGE := python
+TESTED_PACKAGE := python site
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
@@ -57,6 +57,7 @@ SHARED_MERSENNE := $(MERSENNE:.a=.so.$(VERSION))
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/glsl.o
 MERSENNE_OBJECTS := $(MERSENNE_SOURCES:%.c=$(BUILD)/%.o)
 PROGRAM := $(BUILD)/fragmill$(EXE)
+NODE_MODULES := node_modules/.package-lock.json
 FAULTY_PROGRAM := $(BUILD)/tests/faults/fragmill
 FAULTS := $(BUILD)/tests/faults/inject.o
 SMALL_PROGRAMS := $(patsubst %.c,$(BUILD)/%,examples/chain.c examples/multiply.c tests/oldgpu/probe.c)
@@ -73,7 +74,8 @@ all: $(PROGRAM) $(LIBRARY) $(MERSENNE) $(SHARED_LIBRARY) $(SHARED_MERSENNE) $(BU
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
 deps:
-	tools/install-deps $(filter course web site npm-package test validate sanitize fuzz lint hardware test-ports dist-windows,$(MAKECMDGOALS))
+	tools/install-deps $(sort $(filter course web bench-web test validate sanitize fuzz lint hardware test-ports \
+		dist-windows,$(patsubst site,web,$(patsubst npm-package,web,$(MAKECMDGOALS)))))
 
 # One line says that there is compiling to do. V=1 shows every command.
 $(V).SILENT:
@@ -136,9 +138,9 @@ test-programs: $(PROGRAM) $(FAULTY_PROGRAM) $(SMALL_PROGRAMS) $(TESTS)
 
 test: test-programs $(TESTED_PACKAGE)
 	CC=$(CC) FRAGMILL_BUILD=$(BUILD) $(PYTHON) -m pytest -m '$(TEST_MARKS)' $(PYTEST_FLAGS) \
-		$(if $(TESTED_PACKAGE),,--ignore=tests/python)
+		$(if $(TESTED_PACKAGE),,--ignore=tests/python --ignore=tests/web)
 
-validate: test-programs python
+validate: test-programs python site
 	FRAGMILL_BUILD=$(BUILD) $(PYTHON) -m pytest -m full_size $(PYTEST_FLAGS)
 
 sanitize: | $(AFTER_DEPS)
@@ -165,11 +167,12 @@ fuzz: $(FUZZERS)
 	$(PYTHON) tests/fuzz/run.py $(FUZZ_SECONDS) $^
 
 # With WERROR=-Werror, as in CI, the build itself checks gcc's warnings.
-lint: $(PROGRAM)
-	LANGUAGE_FLAGS='$(LANGUAGE)' WARNING_FLAGS='$(WARNINGS)' ANALYZER_NODES=$(ANALYZER_NODES) \
+lint: $(PROGRAM) $(NODE_MODULES)
+	WASM_TARGET="$(WASM_TARGET)" LANGUAGE_FLAGS='$(LANGUAGE)' WARNING_FLAGS='$(WARNINGS)' ANALYZER_NODES=$(ANALYZER_NODES) \
 		tools/lint $(PROGRAM)
 
-format:
+format: $(NODE_MODULES)
+	git ls-files -co --exclude-standard '*.ts' '*.js' '*.css' | xargs npx prettier --write --log-level warn
 	git ls-files -co --exclude-standard '*.[ch]' '*.cpp' | xargs clang-format -i
 
 clean:

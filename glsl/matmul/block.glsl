@@ -8,11 +8,7 @@ mat4 fetch_block(sampler2D packed_terms, vec2 at, vec2 next_term)
                 fm_fetch(packed_terms, third), fm_fetch(packed_terms, fourth));
 }
 
-// tile[i] is row i of a 4 x 4 tile of C. Each row takes its four terms in one go, because a
-// renderer short of registers must load and store a sum every time that it comes back to it.
-void add_product(inout mat4 tile, mat4 rows, mat4 columns)
-{
-    for (int i = 0; i < 4; i++)
-        tile[i] = tile[i] + rows[0][i] * columns[0] + rows[1][i] * columns[1] +
-                            rows[2][i] * columns[2] + rows[3][i] * columns[3];
-}
+// Adds to row i of a 4 x 4 tile of C. The row takes its four terms in one go, because a renderer
+// short of registers must load and store a sum every time that it comes back to it.
+#define ADD_TO_ROW(sum, i, rows, columns) \
+    sum = sum + rows[0][i] * columns[0] + rows[1][i] * columns[1] + rows[2][i] * columns[2] + rows[3][i] * columns[3]

@@ -24,6 +24,12 @@ uniform vec2 earlier_texel;
 mat4 lower_left = mat4(0.0), lower_right = mat4(0.0);
 mat4 upper_left = mat4(0.0), upper_right = mat4(0.0);
 
+void add_product(inout mat4 tile, mat4 rows, mat4 columns)
+{
+    for (int i = 0; i < 4; i++)
+        ADD_TO_ROW(tile[i], i, rows, columns);
+}
+
 // Both fragments of a pair hold shares of two rows. Each gets the total of the row that is its own.
 vec4 total_across(vec4 left, vec4 right, bool on_right)
 {

@@ -42,9 +42,15 @@ uniform float fm_one, fm_nought;
 out FM_TEXEL fm_out[FM_TARGETS];
 #define FM_TARGET(n) fm_out[n]
 
-// Naming the mipmap level spares the driver from working it out.
-vec4 fm_fetch(sampler2D source, vec2 at) { return textureLod(source, at, 0.0); }
-uvec4 fm_numbers(usampler2D source, vec2 at) { return textureLod(source, at, 0.0); }
+// Naming the mipmap level spares a GPU from working it out. A software renderer sees that there is only
+// one, and would rather not be told.
+#if FM_SOFTWARE
+#define FM_LEVEL_0(source, at) texture(source, at)
+#else
+#define FM_LEVEL_0(source, at) textureLod(source, at, 0.0)
+#endif
+vec4 fm_fetch(sampler2D source, vec2 at) { return FM_LEVEL_0(source, at); }
+uvec4 fm_numbers(usampler2D source, vec2 at) { return FM_LEVEL_0(source, at); }
 uint fm_number(usampler2D source, vec2 at) { return fm_numbers(source, at).x; }
 
 #else

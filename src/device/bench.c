@@ -101,16 +101,19 @@ fm_status fm_bench_time(const fm_bench *setting, fm_status (*work)(void *user), 
         FEWEST_RUNS = 4
     };
     const double enough_seconds = 0.1, too_many_seconds = 3;
+    const double shortest_seconds = 0.002; /* a browser's clock may tick only every millisecond */
     double spent = 0;
     *seconds = HUGE_VAL;
     for (int runs = 0; spent < too_many_seconds && (runs < FEWEST_RUNS || spent < enough_seconds);
          runs++) {
         if (setting->should_stop())
             return FM_FAIL(FM_E_CANCELLED, "stopped");
-        double start = fm_os_seconds();
-        FM_TRY(work(user));
-        double taken = fm_os_seconds() - start;
-        *seconds = fmin(*seconds, taken);
+        double start = fm_os_seconds(), taken = 0, repeats = 0;
+        for (; taken < shortest_seconds; repeats++) {
+            FM_TRY(work(user));
+            taken = fm_os_seconds() - start;
+        }
+        *seconds = fmin(*seconds, taken / repeats);
         spent += taken;
     }
     return FM_OK;

@@ -27,6 +27,7 @@ static void write_header(const fm_device *device, const fm_define *defines, int 
     const fm_caps *caps = &device->caps;
     bool is_gl3 = caps->glsl >= 130;
     const fm_define common[] = { { "FM_GLSL", caps->glsl },
+                                 { "FM_SOFTWARE", device->software },
                                  { "FM_LOOPS", caps->loop_limit },
                                  { "FM_TARGETS", FM_MIN(caps->draw_buffers, FM_MAX_TARGETS) },
                                  { "FM_DERIVATIVES", caps->derivatives },

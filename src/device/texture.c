@@ -138,7 +138,8 @@ fm_status fm_texture_write(fm_device *device, const fm_texture *texture, fm_rect
 fm_status fm_texture_read(fm_device *device, const fm_texture *texture, fm_rect area, void *values,
                           size_t stride)
 {
-    FM_TRY(fm_batch_finish(device));
+    if (device->batch.open)
+        FM_TRY(fm_batch_finish(device));
     FM_TRY(fm_gl_read(&device->gl, texture, area, values, stride));
     /* Again, in case the GPU failed while it was copying. */
     return fm_batch_finish(device);

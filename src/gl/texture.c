@@ -82,6 +82,23 @@ void fm_gl_bind_input(const fm_gl *gl, int unit, const fm_texture *texture)
     glBindTexture(kind_of(gl, texture), texture->id);
 }
 
+/* In a browser, asking waits for another process, so each form of targets is asked about once. */
+static bool is_complete(fm_gl *gl, const fm_texture *targets, int count)
+{
+    uint64_t form = fm_hash(FM_HASH_START, &count, sizeof count);
+    for (int i = 0; i < (targets->layers ? 1 : count); i++) {
+        const fm_texture *t = &targets[i];
+        const int facts[] = { fm_stored_width(t), t->height, t->stored_channels, (int)t->storage,
+                              t->layers };
+        form = fm_hash(form, facts, sizeof facts);
+    }
+    uint64_t *known = &gl->complete_forms[form % FM_COUNT(gl->complete_forms)];
+    if (*known != form && glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+        return false;
+    *known = form;
+    return true;
+}
+
 fm_status fm_gl_bind_targets(fm_gl *gl, const fm_texture *targets, int count)
 {
     GLenum attachments[FM_MAX_TARGETS];
@@ -103,7 +120,7 @@ fm_status fm_gl_bind_targets(fm_gl *gl, const fm_texture *targets, int count)
     if (count != FM_MAX(1, gl->attached_targets)) /* so never in plain ES 2, which lacks it */
         glDrawBuffers(count, attachments);
     gl->attached_targets = count;
-    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
+    if (is_complete(gl, targets, count))
         return FM_OK;
     FM_TRY(fm_gl_check(gl));
     return FM_FAIL(FM_E_UNSUPPORTED, "the driver cannot render to %d texture(s) of %d x %d", count,

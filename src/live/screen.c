@@ -53,7 +53,7 @@ fm_status fm_screen_compile(fm_device *device, bool is_curve, fm_program **field
 {
     FM_TRY(fm_program_get(device, "live/colour.glsl", (fm_define[]){ { "CURVE", is_curve }, { 0 } },
                           field));
-    return fm_program_get(device, "live/legend.glsl", NULL, legend);
+    return legend ? fm_program_get(device, "live/legend.glsl", NULL, legend) : FM_OK;
 }
 
 void fm_screen_natural_size(double shape, int size[2])
@@ -199,7 +199,7 @@ static fm_status render(fm_screen *screen, int field, const double range[2], fm_
     fm_pass pass = field_pass(screen, &view, fm_whole(target), !view.starts_at_top);
     pass.targets = target;
     pass.target_count = 1;
-    FM_TRY(fm_screen_compile(device, view.is_curve, &pass.program, &(fm_program *){ NULL }));
+    FM_TRY(fm_screen_compile(device, view.is_curve, &pass.program, NULL));
     FM_TRY(fm_pass_run(device, &pass));
     picture->image = (fm_image){ width, height, 4, calloc((size_t)width * (size_t)height, 4) };
     return picture->image.pixels ? fm_texture_read_pixels(device, target, picture->image.pixels)

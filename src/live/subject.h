@@ -14,6 +14,7 @@ typedef struct fm_view {
     bool is_curve, starts_at_top;
 } fm_view;
 
+/* `legend` may be NULL. */
 fm_status fm_screen_compile(fm_device *device, bool is_curve, fm_program **field,
                             fm_program **legend);
 fm_status fm_slicer_compile(fm_device *device);

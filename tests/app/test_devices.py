@@ -187,7 +187,7 @@ def test_bad_settings(fragmill, env, words):
 
 
 @pytest.mark.parametrize("profile, supported", [
-    ("gl3", {"strip", "quad", "tile", "row", "simple"}),
+    ("gl3", {"strip", "quad", "tall", "tile", "row", "simple"}),
     ("gl2", {"quad", "tile", "row", "simple"}), ("sm2", {"tile", "row"}),
     ("rgba8", {"team", "simple"})])
 @pytest.mark.beyond_es2

@@ -194,14 +194,14 @@ def test_the_tuner_cache(fragmill):
     [cache] = fragmill.cache.glob("fragmill/*")
     misfits = fragmill.misfits(fragmill.json("matmul", "a.npy", "b.npy", "-o", "c.npy"))
     ranking = [name for name in cache.read_text().splitlines()[1:] if name not in misfits]
-    assert {*ranking, *misfits} == {"strip", "quad", "tile", "row", "simple", "team"}
+    assert {*ranking, *misfits} == {"strip", "quad", "tall", "tile", "row", "simple", "team"}
     assert ranking[-1] == "team"  # which is unsupported
 
-    cache.write_text("fragmill tuning 1\nrow\nsimple\ntile\nquad\nstrip\nteam\n")
+    cache.write_text("fragmill tuning 1\nrow\nsimple\ntile\ntall\nquad\nstrip\nteam\n")
     assert variant() == "row"
     assert variant("--profile", "gl2") == untuned
     variant("--retune")
-    assert not cache.read_text().endswith("row\nsimple\ntile\nquad\nstrip\nteam\n")
+    assert not cache.read_text().endswith("row\nsimple\ntile\ntall\nquad\nstrip\nteam\n")
     for damage in b"", b"\0\xff" * 5000, b"fragmill tuning 1\nrow\nrow\n", b"fragmill tuning 2\n":
         cache.write_bytes(damage)
         assert variant() == untuned

@@ -42,13 +42,10 @@ def check_fault(message, threads, is_in_order):
     assert not (is_in_order and any(isinstance(other, Fault) for _, other in threads[:index]))
 
 
-def try_kernel(fragmill, seed, best="gl3"):
-    """Says what came of it, and how many of its threads NumPy was sure of."""
+def judge(run, seed, profile):
+    """Says what came of it, and how many of its threads NumPy was sure of. `run` takes the text,
+    the inputs and a's edge rule, and gives z and n, or else a message."""
     random = np.random.default_rng(seed)
-    profile, options, limits = WAYS[seed % len(WAYS)]
-    profile = best if profile == "gl3" else profile
-    if fragmill.env.get("FRAGMILL_API", "gl") != "gl":
-        options = re.sub(r"--dialect \w+", "", options)
     shape = SHAPES[random.integers(len(SHAPES))]
     generator = Generator(seed, len(shape), profile == "gl3" and random.random() < 0.4)
     inputs = {name: np.float32(random.integers(-16, 17, size) / 4)
@@ -58,26 +55,41 @@ def try_kernel(fragmill, seed, best="gl3"):
     edges = dict(a=random.choice(["error", *PADS, *PADS, *PADS]), b="error")
     threads = list(run_in_numpy(generator, inputs, edges, EXACT[profile]))
 
-    (fragmill.folder / "k.glsl").write_text("\n".join(generator.glsl))
-    for name, array in inputs.items():
-        np.save(fragmill.folder / f"{name}.npy", array)
-    command = (f"run k.glsl --in a=a.npy --in b=b.npy --edge a={edges['a']} --out z=z.npy "
-               f"--out n=n.npy --set scale=0.5 --set table=2,-1.25,0 --set length=3 --quiet "
-               f"--type z=float32 --type n=float32 --profile {profile} {options}")
-    result = fragmill(*command.split(), env={"FRAGMILL_LIMITS": limits}, status=None)
-    print(f"seed {seed}: FRAGMILL_LIMITS={limits} fragmill {command}\n{result.stderr}")
-    assert result.returncode in (0, 1)
-    if profile == "rgba8" and "more than 16 textures" in result.stderr:  # one for each number
-        return "refused", 0
-    if result.returncode:
-        check_fault(result.stderr, threads, not generator.has_loops)
+    outcome = run("\n".join(generator.glsl), inputs, edges["a"])
+    if isinstance(outcome, str):
+        # Under rgba8 each number is a texture, and under ES 2 so is each of a local array's.
+        if profile != "gl3" and "more than 16 textures" in outcome:
+            return "refused", 0
+        check_fault(outcome, threads, not generator.has_loops)
         return "fault", 0
-    got = np.stack([np.load(fragmill.folder / f"{name}.npy").ravel() for name in "zn"], 1)
+    got = np.stack([np.ravel(output) for output in outcome], 1)
     for index, (thread, trouble) in enumerate(threads):
         assert not isinstance(trouble, Fault), (index, trouble)
         assert trouble or np.array_equal(got[index], [thread.z, thread.n], equal_nan=True), (
             index, got[index], thread.z, thread.n)
     return "ran", np.mean([trouble is None for _, trouble in threads])
+
+
+def try_kernel(fragmill, seed, best="gl3"):
+    profile, options, limits = WAYS[seed % len(WAYS)]
+    profile = best if profile == "gl3" else profile
+    if fragmill.env.get("FRAGMILL_API", "gl") != "gl":
+        options = re.sub(r"--dialect \w+", "", options)
+
+    def run(text, inputs, edge):
+        (fragmill.folder / "k.glsl").write_text(text)
+        for name, array in inputs.items():
+            np.save(fragmill.folder / f"{name}.npy", array)
+        command = (f"run k.glsl --in a=a.npy --in b=b.npy --edge a={edge} --out z=z.npy "
+                   f"--out n=n.npy --set scale=0.5 --set table=2,-1.25,0 --set length=3 --quiet "
+                   f"--type z=float32 --type n=float32 --profile {profile} {options}")
+        result = fragmill(*command.split(), env={"FRAGMILL_LIMITS": limits}, status=None)
+        print(f"seed {seed}: FRAGMILL_LIMITS={limits} fragmill {command}\n{result.stderr}")
+        assert result.returncode in (0, 1)
+        return result.stderr if result.returncode else [
+            np.load(fragmill.folder / f"{name}.npy") for name in "zn"]
+
+    return judge(run, seed, profile)
 
 
 # The last six found faults in, or traps for, NVIDIA's compiler.

@@ -25,7 +25,9 @@ export async function serve(folder) {
     const server = createServer(async (request, response) => {
         const path = decodeURIComponent(new URL(request.url, "http://localhost").pathname);
         const name = path.startsWith(prefix) ? path.slice(prefix.length) || "index.html" : "missing";
-        const body = name.endsWith("blank.html") ? "<!doctype html>" : await readFile(join(folder, name)).catch(() => null);
+        const body = name.endsWith("blank.html")
+            ? "<!doctype html>"
+            : await readFile(join(folder, name)).catch(() => null);
         response.writeHead(body ? 200 : 404, { "content-type": types[extname(name)] ?? "text/plain" }).end(body);
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
@@ -58,4 +60,16 @@ export function patchWorkers(patch) {
             }
         };
     }`;
+}
+
+/** A patch for workers. */
+export function loseContextAtDraw(number) {
+    const patch = (draws) => {
+        const { drawArrays } = WebGL2RenderingContext.prototype;
+        WebGL2RenderingContext.prototype.drawArrays = function (...values) {
+            if (--draws === 0) this.getExtension("WEBGL_lose_context").loseContext();
+            drawArrays.apply(this, values);
+        };
+    };
+    return `() => (${patch})(${number})`;
 }

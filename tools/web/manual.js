@@ -20,7 +20,13 @@ function addressOf(path) {
 
 function exercise(file) {
     const name = basename(file, extname(file));
-    const data = { name, isC: file.endsWith(".c"), start: read(file), solution: read(file.replace("exercises", "solutions")), demands: demands[name] };
+    const data = {
+        name,
+        isC: file.endsWith(".c"),
+        start: read(file),
+        solution: read(file.replace("exercises", "solutions")),
+        demands: demands[name],
+    };
     return `<section class="exercise" id="exercise-${name}" data-exercise="${escape(JSON.stringify(data))}"><h3>Exercise ${name}</h3></section>\n`;
 }
 
@@ -32,15 +38,20 @@ function render(path, visit) {
         const file = join(dirname(path), target);
         if (!target || /^\w+:/.test(target)) return href;
         if (statSync(file).isDirectory()) return undefined;
-        if (file.startsWith("docs/course/exercises/")) return `#exercise-${basename(exercises[exercises.push(file) - 1], extname(file))}`;
-        if (inPlayground.includes(`/${file}"`)) return `${relative(dirname(path), "index.html")}#example=${basename(file, ".glsl")}`;
+        if (file.startsWith("docs/course/exercises/"))
+            return `#exercise-${basename(exercises[exercises.push(file) - 1], extname(file))}`;
+        if (inPlayground.includes(`/${file}"`))
+            return `${relative(dirname(path), "index.html")}#example=${basename(file, ".glsl")}`;
         visit(file);
         return relative(dirname(path), addressOf(file)) + (anchor ? `#${anchor}` : "");
     };
     const renderer = {
         html: ({ text }) => escape(text),
         heading({ tokens, depth, text }) {
-            const id = text.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-");
+            const id = text
+                .toLowerCase()
+                .replace(/[^\w -]/g, "")
+                .replaceAll(" ", "-");
             return `<h${depth} id="${id}">${this.parser.parseInline(tokens)}</h${depth}>\n`;
         },
         link({ href, tokens }) {
@@ -49,12 +60,17 @@ function render(path, visit) {
         },
         image: ({ href, text }) => `<img src="${escape(lead(href))}" alt="${escape(text)}">`,
         // Where a lesson says to run check.py, the page has the exercises themselves.
-        code: ({ text }) => (/^\.\/check\.py \d$/.test(text) ? "<!--exercises-->" : `<pre tabindex="0"><code>${escape(text)}</code></pre>\n`),
+        code: ({ text }) =>
+            /^\.\/check\.py \d$/m.test(text)
+                ? "<!--exercises-->"
+                : `<pre tabindex="0"><code>${escape(text)}</code></pre>\n`,
     };
     const html = new Marked({ renderer }).parse(read(path));
     return {
         title: /^# (.*)/.exec(read(path))?.[1] ?? basename(path),
-        html: html.replace("<!--exercises-->", () => exercises.map(exercise).join("")).replace(/<table>[^]*?<\/table>/g, '<div class="scrolls" tabindex="0">$&</div>'),
+        html: html
+            .replace("<!--exercises-->", () => exercises.map(exercise).join(""))
+            .replace(/<table>[^]*?<\/table>/g, '<div class="scrolls" tabindex="0">$&</div>'),
         hasExercises: exercises.length > 0,
     };
 }
@@ -66,6 +82,11 @@ export function* manual(...firstPaths) {
         const place = { path, address: addressOf(path) };
         if (isPicture(path)) yield place;
         else if (path.endsWith(".md")) yield { ...place, ...render(path, (file) => paths.add(file)) };
-        else yield { ...place, title: path, html: `<h1>${escape(path)}</h1>\n<pre tabindex="0"><code>${escape(read(path))}</code></pre>` };
+        else
+            yield {
+                ...place,
+                title: path,
+                html: `<h1>${escape(path)}</h1>\n<pre tabindex="0"><code>${escape(read(path))}</code></pre>`,
+            };
     }
 }

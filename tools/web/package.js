@@ -26,7 +26,7 @@ async function bundle(entry, library) {
         write: false,
     });
     const workerText = JSON.stringify(worker.outputFiles[0].text);
-    const wasm = await gzipAsync(readFileSync(`${folder}/${library}.wasm`), { numiterations: 2 });
+    const wasm = await gzipAsync(readFileSync(`${folder}/${library}.wasm`), { numiterations: 4 });
     const wasmText = Buffer.from(wasm).toString("base64");
     await build({
         ...common,

@@ -18,7 +18,8 @@ const parts = {
 
 function writePage({ address, title, body, part, script }) {
     const root = "../".repeat(address.split("/").length - 1);
-    const link = ([key, each]) => `<a href="${root}${each.address}"${key === part ? ' aria-current="page"' : ""}>${each.title}</a>`;
+    const link = ([key, each]) =>
+        `<a href="${root}${each.address}"${key === part ? ' aria-current="page"' : ""}>${each.title}</a>`;
     const blanks = {
         root,
         body,
@@ -27,7 +28,10 @@ function writePage({ address, title, body, part, script }) {
         script: script ? `<script type="module" src="${root}scripts/${script}.js"></script>` : "",
     };
     mkdirSync(dirname(`${site}/${address}`), { recursive: true });
-    writeFileSync(`${site}/${address}`, readFileSync(`${source}/shell.html`, "utf8").replace(/{{(\w+)}}/g, (_, name) => blanks[name]));
+    writeFileSync(
+        `${site}/${address}`,
+        readFileSync(`${source}/shell.html`, "utf8").replace(/{{(\w+)}}/g, (_, name) => blanks[name]),
+    );
 }
 
 rmSync(site, { recursive: true, force: true });
@@ -46,9 +50,20 @@ await build({
 });
 for (const file of ["style.css", "icon.svg"]) cpSync(`${source}/${file}`, `${site}/${file}`);
 
-for (const { path, address, title, html, hasExercises } of manual("docs/course/README.md", "docs/hardware.md", "docs/browser.md")) {
+for (const { path, address, title, html, hasExercises } of manual(
+    "docs/course/README.md",
+    "docs/hardware.md",
+    "docs/browser.md",
+)) {
     const part = path.startsWith("docs/course/") ? "course" : undefined;
-    if (html) writePage({ address, title, part, body: `<main class="reading">\n${html}</main>`, script: hasExercises && "course" });
+    if (html)
+        writePage({
+            address,
+            title,
+            part,
+            body: `<main class="reading">\n${html}</main>`,
+            script: hasExercises && "course",
+        });
     else cpSync(path, `${site}/${address}`);
 }
 for (const part of ["device", "tunnel", "playground"])

@@ -13,6 +13,17 @@ static const fm_packing in_rows = {
     .pixels_per_group = 1,
 };
 
+/* The same, with a row for each half of a group. */
+static const fm_packing in_two_rows = {
+    .per_pair_x = { .terms = 2 },
+    .within_pair_x = { .terms = 1 },
+    .per_pair_y = { .groups = 1 },
+    .within_pair_y = { .halves = 1 },
+    .terms_along_x = true,
+    .pixels_per_term = 1,
+    .pixels_per_group = 2,
+};
+
 /* Four terms to a 2 x 2 block, which a GPU fetches for a quad in one cycle. */
 static const fm_packing in_blocks = {
     .per_pair_x = { .terms = 4 },
@@ -71,6 +82,18 @@ const fm_variant fm_variants[FM_VARIANT_COUNT] = {
                   .most_terms = 512,
                   .cost_per_term = 16 + FM_FETCH_COST,
                   .glsl = 120 },
+    [FM_TALL] = { .name = "tall",
+                  .file = "matmul/tile.glsl",
+                  .a = &in_two_rows,
+                  .b = &in_rows,
+                  .rows = 8,
+                  .columns = 4,
+                  .team = 1,
+                  .fold = 1,
+                  .terms_per_turn = 4,
+                  .most_terms = 512,
+                  .cost_per_term = 32 + 3 * FM_FETCH_COST,
+                  .glsl = 130 },
     [FM_TILE] = { .name = "tile",
                   .file = "matmul/tile.glsl",
                   .a = &in_rows,

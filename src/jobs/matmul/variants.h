@@ -36,6 +36,7 @@ typedef struct fm_variant {
 enum {
     FM_STRIP,
     FM_QUAD,
+    FM_TALL,
     FM_TILE,
     FM_ROW,
     FM_TEAM,

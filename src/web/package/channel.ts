@@ -66,13 +66,22 @@ export class Channel {
         return new Channel(script, module, listeners);
     }
 
-    private constructor(script: string, module: WebAssembly.Module, private readonly listeners: Listeners) {
+    private constructor(
+        script: string,
+        module: WebAssembly.Module,
+        private readonly listeners: Listeners,
+    ) {
         this.lost = new Promise((resolve) => (this.#announceLoss = resolve));
         this.#worker = new Worker(script, { name: "fragmill" });
         this.#worker.onmessage = ({ data }: MessageEvent<Reply>) => this.#hear(data);
         this.#worker.onerror = () =>
-            this.#fail(new FragmillError("FM_E_NO_DEVICE", "the worker does not start. A Content Security " +
-                "Policy must allow `worker-src blob:` and `script-src 'wasm-unsafe-eval'`"));
+            this.#fail(
+                new FragmillError(
+                    "FM_E_NO_DEVICE",
+                    "the worker does not start. A Content Security " +
+                        "Policy must allow `worker-src blob:` and `script-src 'wasm-unsafe-eval'`",
+                ),
+            );
         this.#worker.postMessage({ module } satisfies Request);
     }
 

@@ -3,7 +3,15 @@ import { connect, type DeviceInfo, type OpenOptions } from "./connect.js";
 import type { FragmillError } from "./errors.js";
 import { type DType, hostArray, type Numbers, type Shape } from "./host-data.js";
 import { Kernel, type KernelOptions } from "./kernel.js";
-import { NBody, type NBodyOptions, Plasma, type PlasmaOptions, WindTunnel, type WindTunnelOptions, withScene } from "./simulations.js";
+import {
+    NBody,
+    type NBodyOptions,
+    Plasma,
+    type PlasmaOptions,
+    WindTunnel,
+    type WindTunnelOptions,
+    withScene,
+} from "./simulations.js";
 import { make, type Operand, operate, type PendingTensor, scopesOf, Tensor } from "./tensor.js";
 
 /** A WebGL context in a worker of its own. Its calls run in the order in which they are made. */

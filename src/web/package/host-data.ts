@@ -36,7 +36,9 @@ export function flatten(data: unknown): { flat: ArrayLike<number>; shape: number
     const visit = (item: unknown, axis: number): void => {
         if (axis === shape.length) {
             if (typeof item !== "number" && typeof item !== "boolean")
-                throw badArgument(`element ${flat.length} is ${isList(item) ? "a list" : typeof item}, and not a number`);
+                throw badArgument(
+                    `element ${flat.length} is ${isList(item) ? "a list" : typeof item}, and not a number`,
+                );
             flat.push(Number(item));
         } else if (isList(item) && item.length === shape[axis]) {
             for (let i = 0; i < item.length; i++) visit(item[i], axis + 1);
@@ -71,7 +73,10 @@ function convert(flat: ArrayLike<number>, dtype: DType): ArrayBufferView {
     return copy;
 }
 
-export function hostArray(given: Numbers | HostArray, forced?: DType): { data: ArrayBufferView; shape: Shape; dtype: DType } {
+export function hostArray(
+    given: Numbers | HostArray,
+    forced?: DType,
+): { data: ArrayBufferView; shape: Shape; dtype: DType } {
     const described = given instanceof Object && "data" in given ? given : { data: given };
     const dtype = forced ?? described.dtype ?? naturalType(described.data);
     const { flat, shape } = flatten(described.data);
@@ -81,6 +86,8 @@ export function hostArray(given: Numbers | HostArray, forced?: DType): { data: A
     const isShape = isList(wanted) && Array.from(wanted).every((length) => Number.isInteger(length) && length >= 0);
     const needed = isShape && Array.from(wanted).reduce((a, b) => a * b, dtype === "complex64" ? 2 : 1);
     if (isShape && needed !== flat.length)
-        throw badArgument(`the shape (${Array.from(wanted).join(", ")}) takes ${needed} numbers, and there are ${flat.length}`);
+        throw badArgument(
+            `the shape (${Array.from(wanted).join(", ")}) takes ${needed} numbers, and there are ${flat.length}`,
+        );
     return { data: own(convert(flat, dtype)), shape: wanted, dtype };
 }

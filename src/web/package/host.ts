@@ -158,7 +158,9 @@ export class Host {
     };
 
     json_new = (type: Json): number =>
-        this.hold(type === Json.Object ? {} : type === Json.Array ? [] : type === Json.Null ? null : type === Json.True);
+        this.hold(
+            type === Json.Object ? {} : type === Json.Array ? [] : type === Json.Null ? null : type === Json.True,
+        );
 
     json_real = (number: number): number => this.hold(number);
 

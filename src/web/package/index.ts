@@ -6,5 +6,16 @@ export { FragmillError } from "./errors.js";
 export type { DType, HostArray, Numbers, Shape } from "./host-data.js";
 export { type Arguments, type Edge, Kernel, type KernelOptions, type RunOptions, type Uniform } from "./kernel.js";
 export type { Progress } from "./messages.js";
-export { type Forces, NBody, type NBodyOptions, Plasma, type PlasmaOptions, Simulation, type StepOptions, type Stroke, WindTunnel, type WindTunnelOptions } from "./simulations.js";
+export {
+    type Forces,
+    NBody,
+    type NBodyOptions,
+    Plasma,
+    type PlasmaOptions,
+    Simulation,
+    type StepOptions,
+    type Stroke,
+    WindTunnel,
+    type WindTunnelOptions,
+} from "./simulations.js";
 export { type Elements, type Operand, PendingTensor, type Range, Tensor } from "./tensor.js";

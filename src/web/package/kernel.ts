@@ -71,15 +71,27 @@ export class Kernel<Output extends string = string> {
     readonly #options: KernelOptions<Output> & { name: string };
 
     /** @internal */
-    static create<Output extends string>(channel: Channel, source: string, given: KernelOptions<Output>): Promise<Kernel<Output>> {
+    static create<Output extends string>(
+        channel: Channel,
+        source: string,
+        given: KernelOptions<Output>,
+    ): Promise<Kernel<Output>> {
         return channel.turn(
             () => snapshot({ ...given, name: given.name ?? "kernel" }),
             async (options) =>
-                new Kernel(channel, await placing(options.name, channel.send("kernel.new", { source, options })), options),
+                new Kernel(
+                    channel,
+                    await placing(options.name, channel.send("kernel.new", { source, options })),
+                    options,
+                ),
         );
     }
 
-    private constructor(channel: Channel, made: Handle & { uniforms: Uniform[] }, options: KernelOptions<Output> & { name: string }) {
+    private constructor(
+        channel: Channel,
+        made: Handle & { uniforms: Uniform[] },
+        options: KernelOptions<Output> & { name: string },
+    ) {
         this.#resource = new Resource(channel, "kernel", made);
         this.#options = options;
         this.uniforms = made.uniforms;
@@ -89,8 +101,7 @@ export class Kernel<Output extends string = string> {
         const names = this.#options.inputs ?? [];
         const self = this.#resource.use();
         const uniforms: Record<string, Float64Array> = {};
-        for (const name of names)
-            if (!Object.hasOwn(given, name)) throw badArgument(`the input '${name}' is missing`);
+        for (const name of names) if (!Object.hasOwn(given, name)) throw badArgument(`the input '${name}' is missing`);
         for (const [name, value] of Object.entries(given)) {
             if (names.includes(name)) continue;
             if (!this.uniforms.some((uniform) => uniform.name === name))
@@ -106,20 +117,34 @@ export class Kernel<Output extends string = string> {
     run(given: Arguments = {}, options: RunOptions<Output> = {}): Promise<Record<Output, Tensor>> {
         const { channel } = this.#resource;
         const scopes = [...scopesOf(channel)];
-        return channel.turn(() => this.#prepare(given, options), async (prepared) => {
-            const made = await placing(this.#options.name,
-                channel.send<{ outputs: TensorHandle[]; steps: number; reachedUntil: boolean }>("kernel.run", prepared));
-            const outputs = made.outputs.map((output) => new Tensor(channel, output));
-            for (const scope of scopes) for (const output of outputs) scope.add(Promise.resolve(output));
-            this.stepsMade = made.steps;
-            this.reachedUntil = made.reachedUntil;
-            return Object.fromEntries(this.#options.outputs.map((name, i) => [name, outputs[i]])) as Record<Output, Tensor>;
-        });
+        return channel.turn(
+            () => this.#prepare(given, options),
+            async (prepared) => {
+                const made = await placing(
+                    this.#options.name,
+                    channel.send<{ outputs: TensorHandle[]; steps: number; reachedUntil: boolean }>(
+                        "kernel.run",
+                        prepared,
+                    ),
+                );
+                const outputs = made.outputs.map((output) => new Tensor(channel, output));
+                for (const scope of scopes) for (const output of outputs) scope.add(Promise.resolve(output));
+                this.stepsMade = made.steps;
+                this.reachedUntil = made.reachedUntil;
+                return Object.fromEntries(this.#options.outputs.map((name, i) => [name, outputs[i]])) as Record<
+                    Output,
+                    Tensor
+                >;
+            },
+        );
     }
 
     /** The shaders that such a run would start with. */
     glsl(given: Arguments = {}, options: RunOptions<Output> = {}): Promise<string> {
-        return placing(this.#options.name, this.#resource.channel.call("kernel.show", () => this.#prepare(given, options)));
+        return placing(
+            this.#options.name,
+            this.#resource.channel.call("kernel.show", () => this.#prepare(given, options)),
+        );
     }
 
     dispose(): void {

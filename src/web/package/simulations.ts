@@ -13,7 +13,9 @@ export interface StepOptions {
 /** @internal A built-in scene goes by its name, and any other as the text of a scene's file. */
 export function withScene(given: { scene?: string | object }): { options: object; json?: string } {
     const options = snapshot(given);
-    return options.scene instanceof Object ? { options, json: JSON.stringify({ version: 1, ...options.scene }) } : { options };
+    return options.scene instanceof Object
+        ? { options, json: JSON.stringify({ version: 1, ...options.scene }) }
+        : { options };
 }
 
 export abstract class Simulation<Field extends string> {
@@ -37,12 +39,15 @@ export abstract class Simulation<Field extends string> {
     /** @internal The worker makes the steps in slices, since it hears nothing while it works. */
     protected advance(lastStep: () => number, signal: AbortSignal | undefined, endsIfSettled = false): Promise<void> {
         const { channel } = this.#resource;
-        return channel.turn(() => this.#resource.use(), async (self) => {
-            for (const until = lastStep(); this.steps < until && !(endsIfSettled && this.settled); ) {
-                if (signal?.aborted) throw new FragmillError("FM_E_CANCELLED", `stopped at step ${this.steps}`);
-                Object.assign(this, await channel.send("simulation.step", { self, until }));
-            }
-        });
+        return channel.turn(
+            () => this.#resource.use(),
+            async (self) => {
+                for (const until = lastStep(); this.steps < until && !(endsIfSettled && this.settled);) {
+                    if (signal?.aborted) throw new FragmillError("FM_E_CANCELLED", `stopped at step ${this.steps}`);
+                    Object.assign(this, await channel.send("simulation.step", { self, until }));
+                }
+            },
+        );
     }
 
     /** Makes so many more. */
@@ -118,7 +123,10 @@ export class WindTunnel extends Simulation<"speed" | "vorticity" | "pressure"> {
     /** @internal */
     static describe({ obstacle, ...rest }: WindTunnelOptions): object {
         const { options, json } = withScene(rest);
-        return { json, options: obstacle === undefined ? options : { ...options, obstacle: hostArray(obstacle, "float32") } };
+        return {
+            json,
+            options: obstacle === undefined ? options : { ...options, obstacle: hostArray(obstacle, "float32") },
+        };
     }
 
     get reynolds(): number {
@@ -168,7 +176,10 @@ export type NBodyOptions = {
     /** By default, what the bodies need. */
     precision?: "single" | "extended";
     fixedStep?: boolean;
-} & ({ masses: ArrayLike<number>; positions: Numbers; velocities: Numbers } | { model: "plummer" | "galaxies"; count?: number });
+} & (
+    | { masses: ArrayLike<number>; positions: Numbers; velocities: Numbers }
+    | { model: "plummer" | "galaxies"; count?: number }
+);
 
 /** As fm_body: a mass, a position and a velocity. */
 const numbersInABody = 7;

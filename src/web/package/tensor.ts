@@ -52,12 +52,15 @@ export async function capture(channel: Channel, operand: Operand): Promise<{ dty
 
 /** As in NumPy, a plain whole number takes the type of the ints beside it. */
 async function captureAll(channel: Channel, operands: readonly Operand[]): Promise<object[]> {
-    const all = await Promise.all(operands.map(async (item) => (typeof item === "number" ? item : capture(channel, item))));
+    const all = await Promise.all(
+        operands.map(async (item) => (typeof item === "number" ? item : capture(channel, item))),
+    );
     const types = all.flatMap((item) => (typeof item === "number" ? [] : [item.dtype]));
     const areWhole = types.length > 0 && types.every((type) => type !== "float32" && type !== "complex64");
     const whole = types.includes("uint32") ? "uint32" : "int32";
     return all.map((item) =>
-        typeof item === "number" ? hostArray(item, areWhole && Number.isInteger(item) ? whole : "float32") : item);
+        typeof item === "number" ? hostArray(item, areWhole && Number.isInteger(item) ? whole : "float32") : item,
+    );
 }
 
 /** @internal */
@@ -67,8 +70,17 @@ export function make(channel: Channel, prepare: () => object | Promise<object>):
 }
 
 /** @internal */
-export function operate(channel: Channel, operation: string, operands: readonly Operand[], settings = {}): PendingTensor {
-    return make(channel, async () => ({ ...snapshot(settings), operation, operands: await captureAll(channel, operands) }));
+export function operate(
+    channel: Channel,
+    operation: string,
+    operands: readonly Operand[],
+    settings = {},
+): PendingTensor {
+    return make(channel, async () => ({
+        ...snapshot(settings),
+        operation,
+        operands: await captureAll(channel, operands),
+    }));
 }
 
 /** What a tensor can do, with NumPy's names and meanings. Calls can be chained, and awaited at the end. */
@@ -141,7 +153,9 @@ export abstract class Operations extends (Object as unknown as new () => Methods
 
     /** The elements in C order. A bool is 0 or 1, and a complex number two floats. */
     read(): Promise<Elements> {
-        return this.#use(async (self) => new containers[self.dtype](await this.channel.send<ArrayBuffer>("tensor.read", { self })));
+        return this.#use(
+            async (self) => new containers[self.dtype](await this.channel.send<ArrayBuffer>("tensor.read", { self })),
+        );
     }
 
     /** The one number that it holds. */
@@ -158,16 +172,43 @@ export abstract class Operations extends (Object as unknown as new () => Methods
     }
 }
 
-function define(names: readonly string[], method: (name: string) => (this: Operations, argument: never) => PendingTensor): void {
+function define(
+    names: readonly string[],
+    method: (name: string) => (this: Operations, argument: never) => PendingTensor,
+): void {
     for (const name of names) {
         const libraryName = name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
         Object.defineProperty(Operations.prototype, name, { value: method(libraryName) });
     }
 }
-define(unary, (name) => function () { return this.operate("apply", [], { name }); });
-define(binary, (name) => function (other: Operand) { return this.operate("apply", [other], { name }); });
-define(reductions, (name) => function (axis?: number) { return this.operate("reduce", [], { name, axis }); });
-define(transforms, (name) => function (options?: object) { return this.operate("transform", [], { axis: -1, ...options, name }); });
+define(
+    unary,
+    (name) =>
+        function () {
+            return this.operate("apply", [], { name });
+        },
+);
+define(
+    binary,
+    (name) =>
+        function (other: Operand) {
+            return this.operate("apply", [other], { name });
+        },
+);
+define(
+    reductions,
+    (name) =>
+        function (axis?: number) {
+            return this.operate("reduce", [], { name, axis });
+        },
+);
+define(
+    transforms,
+    (name) =>
+        function (options?: object) {
+            return this.operate("transform", [], { axis: -1, ...options, name });
+        },
+);
 
 /** An array on the device. It never changes: each operation makes a new one. */
 export class Tensor extends Operations {

@@ -4,7 +4,9 @@ export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
     return document.getElementById(id) as T;
 }
 
-type Properties<K extends keyof HTMLElementTagNameMap> = Partial<Omit<HTMLElementTagNameMap[K], "innerHTML" | "outerHTML">>;
+type Properties<K extends keyof HTMLElementTagNameMap> = Partial<
+    Omit<HTMLElementTagNameMap[K], "innerHTML" | "outerHTML">
+>;
 
 export function element<K extends keyof HTMLElementTagNameMap>(
     tag: K,
@@ -41,14 +43,21 @@ export function asSentence(words: string): string {
 }
 
 /** A line above the page. With no remedy, its button just removes it. */
-export function notify(words: string, { isMild = false, remedy }: { isMild?: boolean; remedy?: () => void } = {}): void {
+export function notify(
+    words: string,
+    { isMild = false, remedy }: { isMild?: boolean; remedy?: () => void } = {},
+): void {
     const onclick = (): void => {
         clearNotice();
         remedy?.();
     };
     byId("notice").replaceChildren(
-        element("div", { className: isMild ? "notice mild" : "notice" },
-            element("span", {}, words), element("button", { onclick }, remedy ? "Start again" : "OK")),
+        element(
+            "div",
+            { className: isMild ? "notice mild" : "notice" },
+            element("span", {}, words),
+            element("button", { onclick }, remedy ? "Start again" : "OK"),
+        ),
     );
 }
 
@@ -64,7 +73,8 @@ export function remember(key: string, text: string | null): void {
         if (text === null) localStorage.removeItem(`fragmill/1/${key}`);
         else localStorage.setItem(`fragmill/1/${key}`, text);
     } catch {
-        if (!hasWarnedOfStorage) notify("This browser does not let the page store your edits, so a reload will lose them.");
+        if (!hasWarnedOfStorage)
+            notify("This browser does not let the page store your edits, so a reload will lose them.");
         hasWarnedOfStorage = true;
     }
 }

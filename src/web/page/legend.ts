@@ -13,7 +13,13 @@ export function showLegend(place: HTMLElement, title: string, scale?: ColourScal
     const steps = scale.colours.length / 3;
     const bar = element("canvas", { width: steps, height: 1, ariaHidden: "true" });
     const pixels = Uint8ClampedArray.from({ length: 4 * steps }, (_, at) =>
-        at % 4 === 3 ? 255 : (scale.colours[3 * (at >> 2) + (at % 4)] as number));
+        at % 4 === 3 ? 255 : (scale.colours[3 * (at >> 2) + (at % 4)] as number),
+    );
     bar.getContext("2d")?.putImageData(new ImageData(pixels, steps), 0, 0);
-    place.replaceChildren(element("b", {}, title), element("span", {}, brief(scale.low)), bar, element("span", {}, brief(scale.high)));
+    place.replaceChildren(
+        element("b", {}, title),
+        element("span", {}, brief(scale.low)),
+        bar,
+        element("span", {}, brief(scale.high)),
+    );
 }

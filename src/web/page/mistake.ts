@@ -5,6 +5,8 @@ import type { Mistake } from "./editor.js";
 
 /** Without the file's name and the quoted line, since the editor shows those. */
 export function mistakeOf(error: unknown): Mistake {
-    const message = messageOf(error).replace(/\n +\d+ \| [^]*/, "").replace(/^kernel:(?:(\d+):\d+:)? /, (_, line?: string) => (line ? `Line ${line}: ` : ""));
+    const message = messageOf(error)
+        .replace(/\n +\d+ \| [^]*/, "")
+        .replace(/^kernel:(?:(\d+):\d+:)? /, (_, line?: string) => (line ? `Line ${line}: ` : ""));
     return error instanceof FragmillError ? { message, line: error.line, column: error.column } : { message };
 }

@@ -26,7 +26,10 @@ export class Session {
 
     /** Ends whatever is running, and frees all that the device held. */
     stop(): void {
-        void this.#opening?.then((device) => device.close(), () => undefined);
+        void this.#opening?.then(
+            (device) => device.close(),
+            () => undefined,
+        );
         this.#opening = undefined;
     }
 
@@ -39,7 +42,10 @@ export class Session {
             const device = await open(this.options);
             void device.lost.then(() => {
                 this.stop();
-                notify("The browser took the graphics context away, as it may when the GPU is busy or sleeps. Your text is kept.", { remedy });
+                notify(
+                    "The browser took the graphics context away, as it may when the GPU is busy or sleeps. Your text is kept.",
+                    { remedy },
+                );
             });
             return device;
         } catch (error) {

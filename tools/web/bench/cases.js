@@ -1,12 +1,15 @@
 // What runs in the page. Each case sets up once, and gives a function that uploads, computes and reads back.
-/* global GPU, tf */
+/* global tf */
 import { open } from "../package/index.js";
 
 const n = 1024;
 const heatSteps = 100;
 
 function numbers(seed) {
-    return Float32Array.from({ length: n * n }, () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 31 - 1);
+    return Float32Array.from(
+        { length: n * n },
+        () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 31 - 1,
+    );
 }
 const [a, b] = [numbers(1), numbers(2)];
 const square = (data) => ({ data, shape: [n, n] });
@@ -24,7 +27,8 @@ function heated() {
     for (let step = 0; step < heatSteps; step++, [now, next] = [next, now]) {
         for (let at = 0; at < n * n; at++) {
             const across = now[at % n ? at - 1 : at] + now[(at + 1) % n ? at + 1 : at];
-            next[at] = now[at] + 0.2 * (now[at < n ? at : at - n] + now[at + n < n * n ? at + n : at] + across - 4 * now[at]);
+            next[at] =
+                now[at] + 0.2 * (now[at < n ? at : at - n] + now[at + n < n * n ? at + n : at] + across - 4 * now[at]);
         }
     }
     return plain(now);
@@ -33,7 +37,8 @@ function heated() {
 async function ours(source, options, inputs, runOptions) {
     const device = await open();
     const kernel = await device.kernel(await (await fetch(source)).text(), options);
-    return async () => plain(await device.tidy(async () => Object.values(await kernel.run(inputs, runOptions))[0].read()));
+    return async () =>
+        plain(await device.tidy(async () => Object.values(await kernel.run(inputs, runOptions))[0].read()));
 }
 
 const cases = {
@@ -56,12 +61,19 @@ const cases = {
                 for (let k = 0; k < ${n}; k++) sum += a[this.thread.y][k] * b[k][this.thread.x];
                 return sum;
             }`,
-            { output: [n, n], precision: "single" });
+            { output: [n, n], precision: "single" },
+        );
         return () => joined(kernel(GPU.input(a, [n, n]), GPU.input(b, [n, n])));
     },
-    "matmul fragmill's kernel": () => ours("product.glsl", { inputs: ["a", "b"], outputs: ["c"] }, { a: square(a), b: square(b) }),
+    "matmul fragmill's kernel": () =>
+        ours("product.glsl", { inputs: ["a", "b"], outputs: ["c"] }, { a: square(a), b: square(b) }),
     "heat fragmill": () =>
-        ours("heat.glsl", { inputs: ["now"], outputs: ["next"], edges: { now: "clamp" }, feed: { next: "now" } }, { now: square(a) }, { steps: heatSteps }),
+        ours(
+            "heat.glsl",
+            { inputs: ["now"], outputs: ["next"], edges: { now: "clamp" }, feed: { next: "now" } },
+            { now: square(a) },
+            { steps: heatSteps },
+        ),
     "heat GPU.js": () => {
         const gpu = new (GPU.GPU ?? GPU)({ mode: "webgl2" });
         const settings = { output: [n, n], precision: "single", pipeline: true };
@@ -83,25 +95,28 @@ const cases = {
     },
 };
 
-export const names = Object.keys(cases);
+export const names = () => Object.keys(cases);
 
-/** The best of several runs after one to warm up, and the longest that the page's thread was blocked. */
-export async function measure(name) {
-    const run = await cases[name]();
+let run;
+
+/** Its first run warms it up, and is checked. */
+export async function prepare(name) {
+    run = await cases[name]();
     const wanted = name.startsWith("heat") ? heated() : productAt;
     const got = await run();
     for (let at = 0; at < n * n; at += 4099)
-        if (!(Math.abs(got(at) - wanted(at)) < 1e-3)) throw new Error(`${name}: element ${at} is ${got(at)}, and not ${wanted(at)}`);
+        if (!(Math.abs(got(at) - wanted(at)) < 1e-3))
+            throw new Error(`${name}: element ${at} is ${got(at)}, and not ${wanted(at)}`);
+}
 
-    let [seconds, spent, blocked, lastTick] = [Infinity, 0, 0, performance.now()];
-    const ticker = setInterval(() => ([blocked, lastTick] = [Math.max(blocked, performance.now() - lastTick), performance.now()]), 4);
-    for (let runs = 0; runs < 5 && spent < 15; runs++) {
-        const start = performance.now();
-        await run();
-        const taken = (performance.now() - start) / 1000;
-        [seconds, spent] = [Math.min(seconds, taken), spent + taken];
-        await new Promise((resolve) => setTimeout(resolve, 10));
-    }
+/** With the longest that the page's thread was blocked. */
+export async function time() {
+    const start = performance.now();
+    let [blocked, lastTick] = [0, start];
+    const tick = () => ([blocked, lastTick] = [Math.max(blocked, performance.now() - lastTick), performance.now()]);
+    const ticker = setInterval(tick, 4);
+    await run();
     clearInterval(ticker);
-    return { seconds, blocked };
+    tick();
+    return { seconds: (lastTick - start) / 1000, blocked };
 }

@@ -10,7 +10,8 @@ const session = new Session({ onLog: () => undefined }, () => undefined);
 function showExercise(place: HTMLElement, exercise: Exercise): void {
     const key = `exercise/${exercise.name}`;
     const verdict = element("p", { className: "verdict", role: "status" });
-    const say = (words: string, className = ""): void => void Object.assign(verdict, { textContent: words, className: `verdict ${className}` });
+    const say = (words: string, className = ""): void =>
+        void Object.assign(verdict, { textContent: words, className: `verdict ${className}` });
 
     async function submit(): Promise<void> {
         say("Checking…", "faint");
@@ -32,11 +33,19 @@ function showExercise(place: HTMLElement, exercise: Exercise): void {
     const editor = new Editor(place, `Exercise ${exercise.name}`, onEdit, () => void submit());
     editor.load(recall(key) ?? exercise.start);
     place.append(
-        element("div", { className: "row" },
+        element(
+            "div",
+            { className: "row" },
             element("button", { className: "primary", title: "Ctrl+Enter", onclick: () => void submit() }, "Check"),
-            element("button", { onclick: () => editor.replace(exercise.start) }, "Start over")),
+            element("button", { onclick: () => editor.replace(exercise.start) }, "Start over"),
+        ),
         verdict,
-        element("details", {}, element("summary", {}, "Our solution"), element("pre", { tabIndex: 0 }, exercise.solution)),
+        element(
+            "details",
+            {},
+            element("summary", {}, "Our solution"),
+            element("pre", { tabIndex: 0 }, exercise.solution),
+        ),
     );
 }
 

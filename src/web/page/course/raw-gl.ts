@@ -12,31 +12,47 @@ function definition(program: string, name: string): string | undefined {
 function shaderOf(program: string): string {
     const literals = definition(program, "SHADER");
     if (literals === undefined) return squaring;
-    if (!/^("[^"]*"\s*)+$/.test(literals)) throw new Error("SHADER must be strings in quotes, and each line but the last must end in \\");
-    return [...literals.matchAll(/"([^"]*)"/g)].map((literal) => literal[1]).join("").replaceAll("\\n", "\n");
+    if (!/^("[^"]*"\s*)+$/.test(literals))
+        throw new Error("SHADER must be strings in quotes, and each line but the last must end in \\");
+    return [...literals.matchAll(/"([^"]*)"/g)]
+        .map((literal) => literal[1])
+        .join("")
+        .replaceAll("\\n", "\n");
 }
 
 function compile(gl: WebGL2RenderingContext, stage: number, text: string): WebGLShader {
     const shader = gl.createShader(stage) as WebGLShader;
     gl.shaderSource(shader, `precision highp float; precision highp sampler2D; ${text}`);
     gl.compileShader(shader);
-    if (!gl.getShaderParameter(shader, gl.COMPILE_STATUS)) throw new Error(gl.getShaderInfoLog(shader)?.replaceAll("\0", "").trim());
+    if (!gl.getShaderParameter(shader, gl.COMPILE_STATUS))
+        throw new Error(gl.getShaderInfoLog(shader)?.replaceAll("\0", "").trim());
     return shader;
 }
 
 /** WebGL converts nothing, so this gives each format the numbers in its own form. */
 function makeTexture(gl: WebGL2RenderingContext, name: string, numbers: number[]): WebGLTexture {
     const [, channels = "", bits] = /^GL_(R|RG|RGBA)(8|16|16F|32F)$/.exec(name) ?? [];
-    if (!bits) throw new Error(`this page knows the formats GL_R, GL_RG and GL_RGBA with 8, 16, 16F or 32F, and not ${name}`);
+    if (!bits)
+        throw new Error(`this page knows the formats GL_R, GL_RG and GL_RGBA with 8, 16, 16F or 32F, and not ${name}`);
     const isFloat = bits.endsWith("F"); // the others hold only 0 to 1, whatever their bits
-    const texels = numbers.flatMap((number) => [isFloat ? number : 255 * Math.min(1, number), 0, 0, 1].slice(0, channels.length));
+    const texels = numbers.flatMap((number) =>
+        [isFloat ? number : 255 * Math.min(1, number), 0, 0, 1].slice(0, channels.length),
+    );
     const texture = gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, texture);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl[(channels + (isFloat ? bits : "8")) as "RGBA8"], 4, 4, 0,
-        gl[(channels === "R" ? "RED" : channels) as "RGBA"], isFloat ? gl.FLOAT : gl.UNSIGNED_BYTE,
-        isFloat ? new Float32Array(texels) : new Uint8Array(texels));
+    gl.texImage2D(
+        gl.TEXTURE_2D,
+        0,
+        gl[(channels + (isFloat ? bits : "8")) as "RGBA8"],
+        4,
+        4,
+        0,
+        gl[(channels === "R" ? "RED" : channels) as "RGBA"],
+        isFloat ? gl.FLOAT : gl.UNSIGNED_BYTE,
+        isFloat ? new Float32Array(texels) : new Uint8Array(texels),
+    );
     return texture;
 }
 
@@ -49,7 +65,10 @@ function draw(gl: WebGL2RenderingContext, program: string): number[] {
     makeTexture(gl, format, [...new Array(16).keys()]);
 
     const shaders = gl.createProgram();
-    gl.attachShader(shaders, compile(gl, gl.VERTEX_SHADER, "attribute vec4 corner; void main() { gl_Position = corner; }"));
+    gl.attachShader(
+        shaders,
+        compile(gl, gl.VERTEX_SHADER, "attribute vec4 corner; void main() { gl_Position = corner; }"),
+    );
     gl.attachShader(shaders, compile(gl, gl.FRAGMENT_SHADER, shaderOf(program)));
     gl.linkProgram(shaders);
     gl.useProgram(shaders);
@@ -68,7 +87,8 @@ function draw(gl: WebGL2RenderingContext, program: string): number[] {
 
 export function runFirst(program: string): number[] {
     const gl = new OffscreenCanvas(4, 4).getContext("webgl2");
-    if (!gl?.getExtension("EXT_color_buffer_float")) throw new Error("this lesson needs WebGL 2 with float targets, which this browser lacks");
+    if (!gl?.getExtension("EXT_color_buffer_float"))
+        throw new Error("this lesson needs WebGL 2 with float targets, which this browser lacks");
     try {
         return draw(gl, program);
     } finally {

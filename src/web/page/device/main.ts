@@ -25,8 +25,12 @@ async function describe(): Promise<void> {
         byId("kind").textContent =
             `${driver}, with the profile ${profile}. ` +
             (software ? "It is a software renderer, so the shaders run on the CPU. " : "") +
-            (profile === "rgba8" ? "It cannot draw into float textures, so numbers are packed into bytes, which is slower." : "");
-        byId("limits").replaceChildren(...limits.map(({ name, value, meaning }) => row(element("code", {}, name), String(value), meaning)));
+            (profile === "rgba8"
+                ? "It cannot draw into float textures, so numbers are packed into bytes, which is slower."
+                : "");
+        byId("limits").replaceChildren(
+            ...limits.map(({ name, value, meaning }) => row(element("code", {}, name), String(value), meaning)),
+        );
         allowTests(true);
     } catch (error) {
         byId("name").textContent = isOldNews(error) ? "None was found." : asSentence(messageOf(error));
@@ -36,13 +40,21 @@ async function describe(): Promise<void> {
 }
 
 /** `work` gives its outcome in words. */
-async function examine(doing: string, work: (checkup: typeof import("fragmill/checkup"), options: CheckupOptions) => Promise<string>): Promise<void> {
+async function examine(
+    doing: string,
+    work: (checkup: typeof import("fragmill/checkup"), options: CheckupOptions) => Promise<string>,
+): Promise<void> {
     const [log, stopper] = [byId("log"), new AbortController()];
     Object.assign(log, { textContent: "", hidden: false });
     Object.assign(button("stop"), { hidden: false, onclick: () => stopper.abort() });
     allowTests(false);
     byId("outcome").textContent = doing;
-    const options = { api: session.options.api, signal: stopper.signal, onText: (text: string) => log.append(text), onLog: () => undefined };
+    const options = {
+        api: session.options.api,
+        signal: stopper.signal,
+        onText: (text: string) => log.append(text),
+        onLog: () => undefined,
+    };
     byId("outcome").textContent = await import("fragmill/checkup")
         .then((checkup) => work(checkup, options))
         .catch((error: unknown) => (stopper.signal.aborted ? "Stopped." : asSentence(messageOf(error))));
@@ -55,9 +67,15 @@ function showVerdicts({ jobs, parts, variants, checks, reasons }: SelfTestReport
     const all = Object.entries({ ...jobs, ...parts });
     const detail = (job: string): string => {
         const several = Object.keys(checks[job] ?? {});
-        return variants[job] ? (several.length > 1 ? `uses ${variants[job]}` : "") : (reasons[`${job}/${several.at(-1)}`] ?? "");
+        return variants[job]
+            ? several.length > 1
+                ? `uses ${variants[job]}`
+                : ""
+            : (reasons[`${job}/${several.at(-1)}`] ?? "");
     };
-    byId("verdicts").replaceChildren(...all.map(([job, verdict]) => row(job, element("span", { className: verdict }, verdict), detail(job))));
+    byId("verdicts").replaceChildren(
+        ...all.map(([job, verdict]) => row(job, element("span", { className: verdict }, verdict), detail(job))),
+    );
     byId("verdicts-part").hidden = button("save").disabled = false;
     byId("log").hidden = true;
     const count = (wanted: string): number => all.filter(([, verdict]) => verdict === wanted).length;
@@ -71,6 +89,7 @@ button("bench").onclick = () =>
         await benchmark(options);
         return "The benchmark is done.";
     });
-button("save").onclick = () => save("report.json", new Blob([`${JSON.stringify(report, null, 2)}\n`], { type: "application/json" }));
+button("save").onclick = () =>
+    save("report.json", new Blob([`${JSON.stringify(report, null, 2)}\n`], { type: "application/json" }));
 apiMenu.onchange = () => void describe();
 await describe();

@@ -2,7 +2,14 @@
 import { byId, element } from "../dom.js";
 import { edges, type Input, isShape, mostArrays, mostElements, mostSteps, type Sketch, starts } from "./sketch.js";
 
-const startWords = { zeros: "zeros", noise: "noise", coins: "0s and 1s", spot: "a spot", picture: "a picture", file: "a file…" };
+const startWords = {
+    zeros: "zeros",
+    noise: "noise",
+    coins: "0s and 1s",
+    spot: "a spot",
+    picture: "a picture",
+    file: "a file…",
+};
 
 export interface ArraysForm {
     sketch: Sketch;
@@ -10,17 +17,25 @@ export interface ArraysForm {
     chooseFile(input: Input): void;
 }
 
-function choice<T extends string>(label: string, values: readonly T[], value: T, words: (value: T) => string, onChoose: (value: T) => void): HTMLElement {
+function choice<T extends string>(
+    label: string,
+    values: readonly T[],
+    value: T,
+    words: (value: T) => string,
+    onChoose: (value: T) => void,
+): HTMLElement {
     const select = element("select", {}, ...values.map((each) => new Option(words(each), each, false, each === value)));
     select.onchange = () => onChoose(select.value as T);
     return element("label", {}, label, select);
 }
 
 function inputRow(form: ArraysForm, input: Input): HTMLElement {
-    const set = <K extends keyof Input>(key: K) => (value: Input[K]): void => {
-        input[key] = value;
-        form.onChange();
-    };
+    const set =
+        <K extends keyof Input>(key: K) =>
+        (value: Input[K]): void => {
+            input[key] = value;
+            form.onChange();
+        };
     const name = element("input", { type: "text", value: input.name, autocapitalize: "off", spellcheck: false });
     name.onchange = () => set("name")(name.value.trim());
     const remove = (): void => {
@@ -29,12 +44,21 @@ function inputRow(form: ArraysForm, input: Input): HTMLElement {
         byId("add-input").focus();
         form.onChange();
     };
-    return element("div", { className: "row" },
+    return element(
+        "div",
+        { className: "row" },
         element("label", {}, "Input", name),
-        choice("starts as", starts, input.start, (start) => startWords[start], (start) => (start === "file" ? form.chooseFile(input) : set("start")(start))),
+        choice(
+            "starts as",
+            starts,
+            input.start,
+            (start) => startWords[start],
+            (start) => (start === "file" ? form.chooseFile(input) : set("start")(start)),
+        ),
         choice("edge", edges, input.edge, String, set("edge")),
         choice("fed by", ["", ...form.sketch.outputs], input.fedBy, (output) => output || "nothing", set("fedBy")),
-        element("button", { onclick: remove }, "Remove"));
+        element("button", { onclick: remove }, "Remove"),
+    );
 }
 
 function showInputs(form: ArraysForm): void {
@@ -64,7 +88,8 @@ function field(form: ArraysForm, id: string, text: string, take: (words: string[
 export function showArrays(form: ArraysForm): void {
     const { sketch } = form;
     field(form, "shape", sketch.shape.join(", "), (words) => {
-        if (!isShape(words.map(Number))) return `1 to 3 lengths, such as 300, 400, with at most ${mostElements} elements in all`;
+        if (!isShape(words.map(Number)))
+            return `1 to 3 lengths, such as 300, 400, with at most ${mostElements} elements in all`;
         sketch.shape = words.map(Number);
     });
     field(form, "outputs", sketch.outputs.join(", "), (names) => {

@@ -29,11 +29,15 @@ export function fromPixels({ data, width, height }: ImageData, channels?: number
 
 async function readPicture(file: File, isColour: boolean): Promise<FileArray> {
     const bitmap = await createImageBitmap(file).catch(() => {
-        throw new Error("it is no picture that this browser can read. An array's name ends in .npy, .csv, .tsv or .txt");
+        throw new Error(
+            "it is no picture that this browser can read. An array's name ends in .npy, .csv, .tsv or .txt",
+        );
     });
     const scale = Math.min(1, longestSide / Math.max(bitmap.width, bitmap.height));
     const [width, height] = [Math.ceil(scale * bitmap.width), Math.ceil(scale * bitmap.height)];
-    const pen = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
+    const pen = new OffscreenCanvas(width, height).getContext("2d", {
+        willReadFrequently: true,
+    }) as OffscreenCanvasRenderingContext2D;
     pen.fillStyle = "white";
     pen.fillRect(0, 0, width, height);
     pen.imageSmoothingQuality = "high";
@@ -47,7 +51,10 @@ const plainNumber = /^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?|nan)$/i;
 function cellsOf(text: string): string[][] {
     const body = text.replace(/^[ \t]*#.*/gm, "");
     const delimiter = [";", "\t", ","].find((mark) => body.trim().includes(mark));
-    const { data, errors } = Papa.parse<string[]>(delimiter ? body : body.replace(/^ +| +$/gm, "").replace(/ +/g, ","), { delimiter: delimiter ?? "," });
+    const { data, errors } = Papa.parse<string[]>(
+        delimiter ? body : body.replace(/^ +| +$/gm, "").replace(/ +/g, ","),
+        { delimiter: delimiter ?? "," },
+    );
     if (errors[0]) throw new Error(`line ${(errors[0].row ?? 0) + 1}: ${errors[0].message.toLowerCase()}`);
     // Between semicolons or tabs a comma is a decimal mark, unless it could as well group thousands.
     const cells = data.map((row) => row.map((cell) => cell.trim()));
@@ -60,14 +67,17 @@ function cellsOf(text: string): string[][] {
 /** Rows of numbers, perhaps below one line of headings. One row or column has one axis. */
 export function readText(text: string): FileArray {
     if (text.includes("\0") || text.includes("\uFFFD")) throw new Error("it is not UTF-8 text");
-    const lines = cellsOf(text).map((cells, i) => ({ cells, line: i + 1 })).filter(({ cells }) => cells.some(Boolean));
+    const lines = cellsOf(text)
+        .map((cells, i) => ({ cells, line: i + 1 }))
+        .filter(({ cells }) => cells.some(Boolean));
     const hasHeadings = lines[0]?.cells.every((cell) => !/^[+-]?\.?\d/.test(cell) && !plainNumber.test(cell));
     const rows = lines.slice(hasHeadings ? 1 : 0);
     const width = rows[0]?.cells.length;
     if (!width) throw new Error("it has no numbers");
     const data = new Float32Array(rows.length * width);
     rows.forEach(({ cells, line }, row) => {
-        if (cells.length !== width) throw new Error(`line ${line} has ${cells.length} numbers, and the first has ${width}`);
+        if (cells.length !== width)
+            throw new Error(`line ${line} has ${cells.length} numbers, and the first has ${width}`);
         cells.forEach((cell, column) => {
             if (!plainNumber.test(cell)) throw new Error(`line ${line}: '${cell.slice(0, 40)}' is not a number`);
             data[row * width + column] = Number(cell.replace(/inf.*/i, "Infinity"));

@@ -1,8 +1,8 @@
 // The playground: joins the text, the controls and the player.
 import type { Tensor } from "fragmill";
 
-import { asSentence, byId, clearNotice, messageOf, notify, recall, remember, save } from "../dom.js";
-import type { Editor } from "../editor.js";
+import { asSentence, byId, clearNotice, element, messageOf, notify, recall, remember, save } from "../dom.js";
+import type { Editor, Mistake } from "../editor.js";
 import { mistakeOf } from "../mistake.js";
 import { addInput, showArrays } from "./arrays.js";
 import { type FileArray, readFile } from "./files.js";
@@ -27,6 +27,8 @@ let sketch: Sketch;
 let editor: Editor | undefined;
 /** What has been opened for each sketch's inputs. */
 const files = new Map<string, Map<string, FileArray>>();
+let mistake: Mistake | undefined;
+let onSecondFrame: (run: Run) => void = () => undefined;
 let numbersDue = 0;
 let hasNewShaders = false;
 
@@ -36,7 +38,7 @@ function shownOf(run: Run): [string, Tensor] {
 }
 
 function showMistake(error?: unknown): void {
-    const mistake = error === undefined ? undefined : mistakeOf(error);
+    mistake = error === undefined ? undefined : mistakeOf(error);
     byId("fault").textContent = mistake?.message ?? "";
     editor?.mark(mistake);
 }
@@ -44,20 +46,24 @@ function showMistake(error?: unknown): void {
 function started(run: Run): void {
     showMistake();
     hasNewShaders = true;
-    numbersDue = run.moves && !player.isPaused && numbersDue === 0 ? performance.now() + numbersMilliseconds : 0;
-    outputMenu.replaceChildren(...run.sketch.outputs.map((name) => new Option(name, name, false, name === shownOf(run)[0])));
+    numbersDue = performance.now() + 2 * numbersMilliseconds;
+    outputMenu.replaceChildren(
+        ...run.sketch.outputs.map((name) => new Option(name, name, false, name === shownOf(run)[0])),
+    );
     byId("shown-label").hidden = run.sketch.outputs.length < 2;
     byId("sliders").replaceChildren(
         ...makeSliders(run.kernel.uniforms, sketch.uniforms, shelf.get(key)?.ranges ?? {}, (name, numbers) => {
             sketch.uniforms = { ...sketch.uniforms, [name]: numbers };
             store();
             player.recompute();
-        }));
+        }),
+    );
 }
 
 async function show(run: Run): Promise<void> {
     const [name, tensor] = shownOf(run);
     await showPicture(run.device, name, tensor);
+    if (run.steps > 1 || !player.isPlaying) onSecondFrame(run);
     if (byId<HTMLDetailsElement>("values").open && (!player.isPlaying || performance.now() > numbersDue)) {
         await showNumbers(run.device, tensor);
         numbersDue = performance.now() + numbersMilliseconds;
@@ -123,7 +129,10 @@ async function followLink(): Promise<void> {
 async function share(): Promise<void> {
     const hash = await toLink(sketch);
     history.replaceState(null, "", hash);
-    const isCopied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
+    const isCopied = await navigator.clipboard?.writeText(location.href).then(
+        () => true,
+        () => false,
+    );
     const caveat = sketch.inputs.some((input) => input.start === "file") ? " Your file is not part of it." : "";
     notify(`${isCopied ? "The link is copied, and is" : "The link is"} in the address bar.${caveat}`, { isMild: true });
 }
@@ -136,7 +145,10 @@ async function openFile(file: File | undefined, wanted?: Input): Promise<void> {
         input.start = "file";
         if (input === sketch.inputs[0]) sketch.shape = array.shape;
         files.set(key, (files.get(key) ?? new Map<string, FileArray>()).set(input.name, array));
-        notify(`${file.name} is now the input '${input.name}', of shape (${array.shape.join(", ")}). ${array.note ?? ""}`, { isMild: true });
+        notify(
+            `${file.name} is now the input '${input.name}', of shape (${array.shape.join(", ")}). ${array.note ?? ""}`,
+            { isMild: true },
+        );
         changed();
     } catch (error) {
         notify(`${file.name} cannot be used. ${asSentence(messageOf(error))}`);
@@ -196,15 +208,26 @@ function listen(): void {
     byId("open").onclick = () => chooseFile();
     byId("save-npy").onclick = () => player.run && void saveNumbers(player.run).catch(showMistake);
     byId("save-png").onclick = () =>
-        byId<HTMLCanvasElement>("picture").toBlob((png) => png && player.run && save(`${shownOf(player.run)[0]}.png`, png));
+        byId<HTMLCanvasElement>("picture").toBlob(
+            (png) => png && player.run && save(`${shownOf(player.run)[0]}.png`, png),
+        );
     shaders.ontoggle = () => player.redraw();
-    listenForPlaces(() => player.run?.sketch.shape ?? [1], () => player.redraw());
+    listenForPlaces(
+        () => player.run?.sketch.shape ?? [1],
+        () => player.redraw(),
+    );
     listenForDrops();
     addEventListener("hashchange", () => void followLink());
 }
 
-/** The editor is most of the page's script, so the picture does not wait for it. */
+/** The editor is half of the page's script, so the picture goes first, and the plain text stands in. */
 async function loadEditor(): Promise<void> {
+    const standIn = element("pre", {}, sketch.source);
+    byId("editor").append(standIn);
+    await new Promise((resolve) => {
+        onSecondFrame = resolve;
+        setTimeout(resolve, 1500);
+    });
     let timer: ReturnType<typeof setTimeout> | undefined;
     const onEdit = (text: string): void => {
         sketch.source = text;
@@ -212,8 +235,12 @@ async function loadEditor(): Promise<void> {
         clearTimeout(timer);
         timer = setTimeout(() => player.restart(), typingPauseMilliseconds);
     };
-    editor = new (await import("../editor.js")).Editor(byId("editor"), "The kernel's text", onEdit, () => player.restart());
+    editor = new (await import("../editor.js")).Editor(byId("editor"), "The kernel's text", onEdit, () =>
+        player.restart(),
+    );
     editor.load(sketch.source);
+    editor.mark(mistake);
+    standIn.remove();
 }
 
 await followLink();

@@ -19,7 +19,8 @@ const getters: Record<string, Getter | undefined> = {
 
 export function readNpy(buffer: ArrayBuffer, mostElements: number): { data: Float32Array; shape: number[] } {
     const view = new DataView(buffer);
-    const letters = (first: number, end: number): string => String.fromCharCode(...new Uint8Array(buffer.slice(first, end)));
+    const letters = (first: number, end: number): string =>
+        String.fromCharCode(...new Uint8Array(buffer.slice(first, end)));
     if (buffer.byteLength < 12 || letters(0, 6) !== magic) throw new Error("it is not a .npy file");
     const start = view.getUint8(6) === 1 ? 10 + view.getUint16(8, true) : 12 + view.getUint32(8, true);
     const header = letters(10, Math.min(start, 4096));
@@ -27,10 +28,13 @@ export function readNpy(buffer: ArrayBuffer, mostElements: number): { data: Floa
     const [, isFortran] = /['"]fortran_order['"]: *(True|False)/.exec(header) ?? [];
     const shape = /['"]shape['"]: *\(([\d, L]*)\)/.exec(header)?.[1]?.match(/\d+/g)?.map(Number) ?? [];
     const get = Object.hasOwn(getters, code) ? getters[code] : undefined;
-    if (!get || !isFortran) throw new Error("its header is damaged, or its type is not float32, float64, an int or bool");
+    if (!get || !isFortran)
+        throw new Error("its header is damaged, or its type is not float32, float64, an int or bool");
     const count = shape.reduce((a, b) => a * b, 1);
     if (shape.length < 1 || shape.length > 3 || count < 1 || count > mostElements)
-        throw new Error(`its shape is (${shape.join(", ")}), and this page takes 1 to 3 axes with 1 to ${mostElements} elements`);
+        throw new Error(
+            `its shape is (${shape.join(", ")}), and this page takes 1 to 3 axes with 1 to ${mostElements} elements`,
+        );
     const size = Number(code[1]);
     if (buffer.byteLength !== start + count * size)
         throw new Error(`it should have ${start + count * size} bytes, and has ${buffer.byteLength}`);
@@ -39,7 +43,8 @@ export function readNpy(buffer: ArrayBuffer, mostElements: number): { data: Floa
     const data = new Float32Array(count);
     for (let i = 0; i < count; i++) {
         const plane = Math.floor(i / (second * third));
-        const place = isFortran === "True" ? plane + first * ((Math.floor(i / third) % second) + second * (i % third)) : i;
+        const place =
+            isFortran === "True" ? plane + first * ((Math.floor(i / third) % second) + second * (i % third)) : i;
         const number = Number(get(view, start + place * size, order !== ">"));
         data[i] = number;
         if (code.startsWith("f") ? Number.isFinite(number) && !Number.isFinite(data[i]) : data[i] !== number)
@@ -50,6 +55,8 @@ export function readNpy(buffer: ArrayBuffer, mostElements: number): { data: Floa
 
 export function writeNpy(data: Float32Array, shape: readonly number[]): Blob {
     const header = `${`{'descr': '<f4', 'fortran_order': False, 'shape': (${shape.join(", ")},)}`.padEnd(117)}\n`;
-    const start = Uint8Array.from(`${magic}\x01\0${String.fromCharCode(header.length)}\0`, (letter) => letter.charCodeAt(0));
+    const start = Uint8Array.from(`${magic}\x01\0${String.fromCharCode(header.length)}\0`, (letter) =>
+        letter.charCodeAt(0),
+    );
     return new Blob([start, header, data as Float32Array<ArrayBuffer>]);
 }

@@ -32,7 +32,8 @@ export class Player {
         private readonly current: () => { sketch: Sketch; files: ReadonlyMap<string, HostArray> },
         private readonly audience: Audience,
     ) {
-        const onLog = (level: string, message: string): void => (level === "warning" ? audience.warned(message) : undefined);
+        const onLog = (level: string, message: string): void =>
+            level === "warning" ? audience.warned(message) : undefined;
         this.#session = new Session({ onLog }, () => this.restart());
     }
 

@@ -18,7 +18,8 @@ export class Run {
 
     static async start(device: Device, sketch: Sketch, files: ReadonlyMap<string, HostArray>): Promise<Run> {
         const fed = sketch.inputs.filter((input) => input.fedBy);
-        if (new Set(fed.map((input) => input.fedBy)).size < fed.length) throw new Error("An output can feed only one input");
+        if (new Set(fed.map((input) => input.fedBy)).size < fed.length)
+            throw new Error("An output can feed only one input");
         const kernel = await device.kernel(sketch.source, {
             inputs: sketch.inputs.map((input) => input.name),
             outputs: sketch.outputs,
@@ -28,7 +29,10 @@ export class Run {
         const run = new Run(device, kernel, structuredClone(sketch));
         try {
             for (const [seed, input] of sketch.inputs.entries())
-                run.#inputs.set(input.name, await startOf(device, input, sketch.shape, seed + 1, files.get(input.name)));
+                run.#inputs.set(
+                    input.name,
+                    await startOf(device, input, sketch.shape, seed + 1, files.get(input.name)),
+                );
             return run;
         } catch (error) {
             run.dispose();
@@ -43,7 +47,8 @@ export class Run {
         readonly kernel: Kernel,
         readonly sketch: Sketch,
     ) {
-        this.moves = sketch.inputs.some((input) => input.fedBy) || /\bfm_step\b/.test(sketch.source.replace(/\/\/.*/g, ""));
+        this.moves =
+            sketch.inputs.some((input) => input.fedBy) || /\bfm_step\b/.test(sketch.source.replace(/\/\/.*/g, ""));
     }
 
     #arguments(moved: Sketch["uniforms"]): Arguments {
@@ -60,7 +65,8 @@ export class Run {
         const options = { shape: this.sketch.shape, ...(this.moves && { steps, firstStep: this.steps }) };
         this.outputs = await this.kernel.run(this.#arguments(moved), options);
         this.steps += this.kernel.stepsMade;
-        for (const { name, fedBy } of this.sketch.inputs) if (fedBy) this.#inputs.set(name, this.outputs[fedBy] as Tensor);
+        for (const { name, fedBy } of this.sketch.inputs)
+            if (fedBy) this.#inputs.set(name, this.outputs[fedBy] as Tensor);
         const after = this.#held();
         for (const tensor of before) if (!after.has(tensor)) tensor.dispose();
     }

@@ -26,7 +26,8 @@ for (let number = 1, sketch; (sketch = stored(`original/link-${number}`)); numbe
 export function receive(sketch: Sketch): string {
     const text = JSON.stringify(sketch);
     const keys = [...shelf.keys()];
-    const known = keys.find((key) => JSON.stringify(draftOf(key)) === text) ??
+    const known =
+        keys.find((key) => JSON.stringify(draftOf(key)) === text) ??
         keys.find((key) => key.startsWith("link-") && JSON.stringify(shelf.get(key)?.sketch) === text);
     const key = known ?? shelveLink(sketch);
     if (!known) remember(`original/${key}`, text);

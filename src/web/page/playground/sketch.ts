@@ -8,7 +8,7 @@ const profiles = ["", "gl2", "sm2", "rgba8"] as const satisfies (Profile | "")[]
 export const mostElements = 2 ** 22;
 export const mostArrays = 16;
 export const mostSteps = 10_000;
-const mostBytes = 2 ** 21;
+const mostLetters = 2 ** 21;
 
 export interface Input {
     name: string;
@@ -33,7 +33,9 @@ export interface Sketch {
 
 export function isShape(lengths: unknown): lengths is number[] {
     return (
-        Array.isArray(lengths) && lengths.length >= 1 && lengths.length <= 3 &&
+        Array.isArray(lengths) &&
+        lengths.length >= 1 &&
+        lengths.length <= 3 &&
         lengths.every((length) => Number.isInteger(length) && length >= 1) &&
         (lengths as number[]).reduce((a, b) => a * b) <= mostElements
     );
@@ -46,16 +48,29 @@ function isListOf(list: unknown, isItem: (item: never) => boolean, most = mostAr
 const isText = (item: unknown): boolean => typeof item === "string";
 
 function isInput(input: Input | null): boolean {
-    return !!input && isText(input.name) && isText(input.fedBy) && starts.includes(input.start) && edges.includes(input.edge);
+    return (
+        !!input &&
+        isText(input.name) &&
+        isText(input.fedBy) &&
+        starts.includes(input.start) &&
+        edges.includes(input.edge)
+    );
 }
 
 export function parseSketch(json: string): Sketch {
     const sketch = JSON.parse(json) as Sketch;
     if (sketch.version > 1) throw new RangeError("it is from a later fragmill");
     const isSound =
-        sketch.version === 1 && isText(sketch.source) && isText(sketch.shown) && isShape(sketch.shape) &&
-        isListOf(sketch.inputs, isInput) && isListOf(sketch.outputs, isText) && profiles.includes(sketch.profile) &&
-        Number.isInteger(sketch.stepsPerFrame) && sketch.stepsPerFrame >= 1 && sketch.stepsPerFrame <= mostSteps &&
+        sketch.version === 1 &&
+        isText(sketch.source) &&
+        isText(sketch.shown) &&
+        isShape(sketch.shape) &&
+        isListOf(sketch.inputs, isInput) &&
+        isListOf(sketch.outputs, isText) &&
+        profiles.includes(sketch.profile) &&
+        Number.isInteger(sketch.stepsPerFrame) &&
+        sketch.stepsPerFrame >= 1 &&
+        sketch.stepsPerFrame <= mostSteps &&
         sketch.uniforms instanceof Object &&
         Object.values(sketch.uniforms).every((numbers) => isListOf(numbers, Number.isFinite, 1024));
     if (!isSound) throw new TypeError("it is not a sketch");
@@ -72,13 +87,10 @@ export async function toLink(sketch: Sketch): Promise<string> {
 
 export async function fromLink(hash: string): Promise<Sketch> {
     const letters = atob(hash.slice("#sketch=".length).replaceAll("-", "+").replaceAll("_", "/"));
-    let bytes = 0;
-    const limit = new TransformStream<Uint8Array, Uint8Array>({
-        transform(chunk, next) {
-            if ((bytes += chunk.length) > mostBytes) throw new RangeError("it is too long");
-            next.enqueue(chunk);
-        },
-    });
     const packed = new Blob([Uint8Array.from(letters, (letter) => letter.charCodeAt(0))]).stream();
-    return parseSketch(await new Response(packed.pipeThrough(new DecompressionStream("gzip")).pipeThrough(limit)).text());
+    const reader = packed.pipeThrough(new DecompressionStream("gzip")).pipeThrough(new TextDecoderStream()).getReader();
+    let json = "";
+    for (let piece; !(piece = await reader.read()).done; )
+        if ((json += piece.value).length > mostLetters) throw new RangeError("it is too long");
+    return parseSketch(json);
 }

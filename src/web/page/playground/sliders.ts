@@ -7,9 +7,21 @@ import type { Sketch } from "./sketch.js";
 
 const mostSlidersForOne = 4;
 
-function slider(label: string, value: number, [low, high]: [number, number], isWhole: boolean, onMove: (value: number) => void): HTMLElement {
+function slider(
+    label: string,
+    value: number,
+    [low, high]: [number, number],
+    isWhole: boolean,
+    onMove: (value: number) => void,
+): HTMLElement {
     const step = isWhole ? "1" : String(10 ** Math.floor(Math.log10((high - low) / 200)));
-    const range = element("input", { type: "range", min: String(Math.min(low, value)), max: String(Math.max(high, value)), step, ariaLabel: label });
+    const range = element("input", {
+        type: "range",
+        min: String(Math.min(low, value)),
+        max: String(Math.max(high, value)),
+        step,
+        ariaLabel: label,
+    });
     const field = element("input", { type: "number", step: isWhole ? "1" : "any", ariaLabel: `${label}, as a number` });
     range.value = field.value = String(Number(value.toPrecision(isWhole ? 10 : 6)));
     range.oninput = () => {
@@ -29,7 +41,10 @@ function slider(label: string, value: number, [low, high]: [number, number], isW
 function listField(label: string, numbers: number[], onChange: (numbers: number[]) => void): HTMLElement {
     const field = element("input", { type: "text", value: numbers.join(", "), ariaLabel: label });
     field.onchange = () => {
-        const typed = field.value.split(/[\s,]+/).filter(Boolean).map(Number);
+        const typed = field.value
+            .split(/[\s,]+/)
+            .filter(Boolean)
+            .map(Number);
         field.setCustomValidity(typed.length > 0 && typed.every(Number.isFinite) ? "" : "Numbers, with commas between");
         if (field.reportValidity()) onChange(typed);
     };
@@ -53,7 +68,12 @@ export function makeSliders(
         const numbers = [...valueOf(uniform, moved)];
         if (count === 0 || count > mostSlidersForOne) return [listField(name, numbers, (typed) => onMove(name, typed))];
         return numbers.map((value, i) => {
-            const label = count === 1 && !isArray ? name : isArray || type.startsWith("mat") ? `${name}[${i}]` : `${name}.${"xyzw"[i]}`;
+            const label =
+                count === 1 && !isArray
+                    ? name
+                    : isArray || type.startsWith("mat")
+                      ? `${name}[${i}]`
+                      : `${name}.${"xyzw"[i]}`;
             const range = (Object.hasOwn(ranges, name) && ranges[name]) || rangeAround(uniform.initial?.[i] ?? 1, type);
             return slider(label, value, range, /^[biu]/.test(type), (number) => {
                 numbers[i] = number;

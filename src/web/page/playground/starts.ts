@@ -13,7 +13,9 @@ const formulas = {
 
 /** A mill on a hill, for kernels that want a photograph. */
 function paintPicture([rows = 1, columns = 1, channels]: number[]): HostArray {
-    const pen = new OffscreenCanvas(columns, rows).getContext("2d", { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
+    const pen = new OffscreenCanvas(columns, rows).getContext("2d", {
+        willReadFrequently: true,
+    }) as OffscreenCanvasRenderingContext2D;
     const fill = (colour: string, outline: string): void => {
         pen.fillStyle = colour;
         pen.fill(new Path2D(outline));
@@ -33,9 +35,17 @@ function paintPicture([rows = 1, columns = 1, channels]: number[]): HostArray {
     return fromPixels(pen.getImageData(0, 0, columns, rows), channels);
 }
 
-export async function startOf(device: Device, input: Input, shape: number[], seed: number, file?: HostArray): Promise<Tensor> {
+export async function startOf(
+    device: Device,
+    input: Input,
+    shape: number[],
+    seed: number,
+    file?: HostArray,
+): Promise<Tensor> {
     if (input.start === "file" && !file)
-        throw new Error(`The input '${input.name}' came from a file, which neither a link nor a reload keeps. Open it again`);
+        throw new Error(
+            `The input '${input.name}' came from a file, which neither a link nor a reload keeps. Open it again`,
+        );
     if (input.start === "file" || input.start === "picture") {
         const host = input.start === "file" && file ? file : paintPicture(shape);
         return device.array(host.data, input.start === "file" ? host.shape : shape);

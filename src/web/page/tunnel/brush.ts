@@ -6,7 +6,12 @@ import { byId } from "../dom.js";
 type Place = [number, number];
 
 const radius = 0.012;
-const arrows: Record<string, Place | undefined> = { ArrowLeft: [-0.01, 0], ArrowRight: [0.01, 0], ArrowUp: [0, 0.025], ArrowDown: [0, -0.025] };
+const arrows: Record<string, Place | undefined> = {
+    ArrowLeft: [-0.01, 0],
+    ArrowRight: [0.01, 0],
+    ArrowUp: [0, 0.025],
+    ArrowDown: [0, -0.025],
+};
 
 export function listenForStrokes(canvas: HTMLCanvasElement, onStroke: (stroke: Stroke) => void): void {
     let at: Place = [0.4, 0.5];
@@ -18,7 +23,10 @@ export function listenForStrokes(canvas: HTMLCanvasElement, onStroke: (stroke: S
         at = to;
         Object.assign(byId("brush").style, { left: `${100 * at[0]}%`, bottom: `${100 * at[1]}%` });
     };
-    const placeOf = (event: PointerEvent): Place => [event.offsetX / canvas.clientWidth, 1 - event.offsetY / canvas.clientHeight];
+    const placeOf = (event: PointerEvent): Place => [
+        event.offsetX / canvas.clientWidth,
+        1 - event.offsetY / canvas.clientHeight,
+    ];
 
     move(at, false);
     canvas.oncontextmenu = (event) => event.preventDefault();
@@ -29,7 +37,8 @@ export function listenForStrokes(canvas: HTMLCanvasElement, onStroke: (stroke: S
         move(at, true, event.buttons === 2);
     };
     canvas.onpointermove = (event) => {
-        if (canvas.hasPointerCapture(event.pointerId) && event.isPrimary) move(placeOf(event), true, event.buttons === 2);
+        if (canvas.hasPointerCapture(event.pointerId) && event.isPrimary)
+            move(placeOf(event), true, event.buttons === 2);
     };
     canvas.onkeydown = (event) => {
         const step = arrows[event.key];

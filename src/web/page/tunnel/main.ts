@@ -27,7 +27,7 @@ try {
 }
 
 let flow: WindTunnel | undefined;
-let rows = 120;
+let rows = 240;
 let strokesPainted = 0;
 let stepsPerFrame = 5;
 let isPaused = matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -48,7 +48,11 @@ function warn(message: string): void {
 function showControls(): void {
     const highest = highestReynolds(shape(), rows);
     setup.reynolds = Math.min(highest, Math.max(lowestReynolds, setup.reynolds));
-    Object.assign(reynoldsSlider, { min: Math.log10(lowestReynolds), max: Math.log10(highest) + 0.01, value: Math.log10(setup.reynolds) });
+    Object.assign(reynoldsSlider, {
+        min: Math.log10(lowestReynolds),
+        max: Math.log10(highest) + 0.01,
+        value: Math.log10(setup.reynolds),
+    });
     reynoldsSlider.ariaValueText = byId("reynolds-value").textContent = String(setup.reynolds);
     Object.assign(angleSlider, { value: setup.angle, disabled: shape().usualAngle === undefined });
     byId("angle-value").textContent = angleSlider.disabled ? "–" : `${setup.angle}°`;
@@ -59,12 +63,15 @@ function showControls(): void {
 
 async function start(): Promise<WindTunnel> {
     const device = await session.device();
-    rows = device.info.software ? 120 : 240;
+    rows = device.info.software ? 96 : 240;
     showControls();
     warn("");
     byId("fault").textContent = "";
     // The lowest Reynolds number would slow the stream down, so the flow starts from the highest.
-    const started = await device.windTunnel({ scene: sceneFor(shape(), rows, setup.angle, highestReynolds(shape(), rows)), latticeSpeed: speed });
+    const started = await device.windTunnel({
+        scene: sceneFor(shape(), rows, setup.angle, highestReynolds(shape(), rows)),
+        latticeSpeed: speed,
+    });
     await started.setVelocity(firstVelocity(rows, 2.5 * rows));
     strokesPainted = 0;
     due.check = performance.now() + checkMilliseconds;
@@ -75,7 +82,8 @@ async function showForces(flow: WindTunnel): Promise<void> {
     const forces = await flow.forces().catch((error: unknown) => {
         if (!hasStatus(error, "FM_E_ARGUMENT")) throw error; // which only says that nothing is in the tunnel
     });
-    const figure = (value = NaN, digits = 2): string => (Number.isNaN(value) ? "–" : value.toFixed(digits).replace(/^-(?=[0.]+$)/, ""));
+    const figure = (value = NaN, digits = 2): string =>
+        Number.isNaN(value) ? "–" : value.toFixed(digits).replace(/^-(?=[0.]+$)/, "");
     byId("drag").textContent = figure(forces?.dragCoefficient);
     byId("lift").textContent = figure(forces?.liftCoefficient);
     byId("strouhal").textContent = forces?.strouhal === 0 ? "steady" : figure(forces?.strouhal, 3);
@@ -126,7 +134,7 @@ async function frame(flow: WindTunnel): Promise<void> {
 async function loop(): Promise<void> {
     wantsFrame = true;
     if (isLooping) return;
-    for (isLooping = true; wantsStart || (flow && (wantsFrame || !isPaused)); ) {
+    for (isLooping = true; wantsStart || (flow && (wantsFrame || !isPaused));) {
         const frameTime = nextFrame();
         try {
             if (wantsStart) {
@@ -142,7 +150,8 @@ async function loop(): Promise<void> {
             flow = undefined;
             showControls();
             if (hasStatus(error, "FM_E_DIVERGED"))
-                byId("fault").textContent = "The flow has become unstable. Lower the Reynolds number or clear a wider way, and restart.";
+                byId("fault").textContent =
+                    "The flow has become unstable. Lower the Reynolds number or clear a wider way, and restart.";
             else if (!isOldNews(error)) byId("fault").textContent = asSentence(messageOf(error));
         }
         await frameTime;

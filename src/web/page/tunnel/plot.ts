@@ -14,7 +14,10 @@ export function plotForces(canvas: HTMLCanvasElement, history: Float64Array): vo
     // The jolt of a start or a stroke may run off the plot.
     const sorted = recent.slice(recent.length >> 2).sort();
     const unit = Math.max(0.5, 2 ** Math.ceil(Math.log2(((sorted.at(-1) ?? 1) - Math.min(0, sorted[0] ?? 0)) / 4)));
-    const [low, high] = [Math.floor(Math.min(0, sorted[0] ?? 0) / unit), Math.max(1, Math.ceil((sorted.at(-1) ?? 1) / unit))];
+    const [low, high] = [
+        Math.floor(Math.min(0, sorted[0] ?? 0) / unit),
+        Math.max(1, Math.ceil((sorted.at(-1) ?? 1) / unit)),
+    ];
     const [left, margin] = [34, 8];
     const yOf = (value: number): number => margin + ((height - 2 * margin) * (high - value / unit)) / (high - low);
 

@@ -11,7 +11,11 @@ interface Shape {
 }
 
 export const shapes: Record<string, Shape> = {
-    cylinder: { title: "A cylinder", length: 1 / 6, obstacle: (centre, diameter) => ({ shape: "circle", centre, diameter }) },
+    cylinder: {
+        title: "A cylinder",
+        length: 1 / 6,
+        obstacle: (centre, diameter) => ({ shape: "circle", centre, diameter }),
+    },
     square: {
         title: "A square",
         length: 1 / 7,
@@ -25,7 +29,7 @@ export const shapes: Record<string, Shape> = {
         obstacle: (centre, chord, angle) => ({ shape: "rectangle", centre, size: [chord, chord / 12], angle }),
     },
     aerofoil: {
-        title: "An aerofoil, NACA 2412",
+        title: "An aerofoil",
         length: 1 / 2.5,
         usualAngle: 20,
         obstacle: ([x, y], chord, angle) => {
@@ -34,7 +38,7 @@ export const shapes: Record<string, Shape> = {
             return { shape: "naca", code: "2412", chord, nose, angle };
         },
     },
-    nothing: { title: "Nothing: draw your own", length: 1 / 6 },
+    nothing: { title: "Nothing", length: 1 / 6 },
 };
 
 /** The library calls a flow stable up to a Reynolds number of 25 for each cell. */
@@ -52,7 +56,13 @@ export function sceneFor(shape: Shape, rows: number, angle: number, reynolds: nu
         length,
         reynolds,
         ramp_steps: 0,
-        sides: { left: { type: "inlet", ...stream }, right: "outlet", bottom: { type: "wall", ...stream }, top: { type: "wall", ...stream } },
+        steps: 1, // it runs on regardless, and a long run would first wait for the variants to be timed
+        sides: {
+            left: { type: "inlet", ...stream },
+            right: "outlet",
+            bottom: { type: "wall", ...stream },
+            top: { type: "wall", ...stream },
+        },
         obstacles: obstacle ? [obstacle] : [],
     };
 }
@@ -61,8 +71,8 @@ export function sceneFor(shape: Shape, rows: number, angle: number, reynolds: nu
 export function firstVelocity(rows: number, columns: number): Float32Array {
     const velocity = new Float32Array(2 * rows * columns);
     for (let cell = 0; cell < rows * columns; cell++) {
-        const [x, y] = [(cell % columns) / rows - 0.8, Math.floor(cell / columns) / rows - 0.5];
-        const swirl = 4 * speed * Math.exp(-(x * x + y * y) / 0.012);
+        const [x, y] = [(cell % columns) / rows - 0.7, Math.floor(cell / columns) / rows - 0.5];
+        const swirl = 16 * speed * Math.exp(-(x * x + y * y) / 0.006);
         velocity[2 * cell] = speed - swirl * y;
         velocity[2 * cell + 1] = swirl * x;
     }
