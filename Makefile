@@ -2,7 +2,7 @@
 # make test         the quick tests            make validate   the full-size ones
 # make lint         every linter               make sanitize   the tests under ASan and UBSan
 # make fuzz         the file readers under libFuzzer
-# make test-ports   32-bit x86 and Windows     make hardware   rewrite docs/hardware.md's table
+# make test-ports   i386, aarch64 and Windows  make hardware   rewrite docs/hardware.md's table
 # make deps python  the Python package, in build/python
 # make deps web     the npm package and the page, which it then serves
 # make deps course  what docs/course needs
@@ -149,6 +149,9 @@ sanitize: | $(AFTER_DEPS)
 
 # Debian's i386 stops short of SSE, and so does its compiler.
 test-ports: $(PROGRAM) python dist-windows
+	$(MAKE) dist-windows BITS=64
+	$(MAKE) BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc WERROR=-Werror WINDOW=none $(addprefix $(BUILD)/aarch64/, \
+		fragmill tests/array/test_kernel tests/array/test_primitives tests/array/test_tensor tests/jobs/test_mersenne)
 	$(MAKE) test BUILD=$(BUILD)/i386 CC=i686-linux-gnu-gcc TEST_MARKS='$(TEST_MARKS) and not installs' TESTED_PACKAGE=
 	FRAGMILL_BUILD=$(BUILD) $(PYTHON) -m pytest -m ports $(PYTEST_FLAGS)
 

@@ -6,17 +6,20 @@
 
 uniform float feed = 0.055, kill = 0.062;
 
-#define SPREAD(here, near) (near(-1, 0) + near(1, 0) + near(0, -1) + near(0, 1) - 4.0 * here())
+#define AROUND(near) (near(-1, 0) + near(1, 0) + near(0, -1) + near(0, 1))
 
 void kernel()
 {
     if (fm_step == 0) {
-        bool is_drop = length(mod(vec2(thread.xy), 85.0) - 42.0) < 5.0 + 4.0 * fm_random();
+        float from_centre = length(mod(vec2(thread.xy), 85.0) - 42.0);
+        bool is_drop = from_centre < 5.0 + 4.0 * fm_random();
         next_u = is_drop ? 0.5 : 1.0;
         next_v = is_drop ? 0.25 : 0.0;
         return;
     }
     float reaction = u() * v() * v();
-    next_u = u() + 0.2 * SPREAD(u, u_near) - reaction + feed * (1.0 - u());
-    next_v = v() + 0.1 * SPREAD(v, v_near) + reaction - (feed + kill) * v();
+    float spread_u = 0.2 * (AROUND(u_near) - 4.0 * u());
+    float spread_v = 0.1 * (AROUND(v_near) - 4.0 * v());
+    next_u = u() + spread_u - reaction + feed * (1.0 - u());
+    next_v = v() + spread_v + reaction - (feed + kill) * v();
 }

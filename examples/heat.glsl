@@ -1,5 +1,6 @@
-// Heat spreads over a plate: each step moves a cell toward the mean of its four neighbours. With the
-// edge rule clamp the plate is insulated; try zero or wrap too.
+// Heat spreads over a plate: each step moves a cell toward the mean of its
+// four neighbours. With the edge rule clamp the plate is insulated; try
+// zero or wrap too.
 //
 // fragmill run heat.glsl --in now=plate.npy --edge now=clamp --steps 100 --feed next=now --out next=later.npy
 

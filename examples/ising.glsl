@@ -1,5 +1,6 @@
-// The Ising model of a magnet, with 1 for a spin that points up and 0 for down. Below a temperature of 2.269,
-// domains grow until one takes over. Neighbours must not flip at once, so each step tries one colour of a
+// The Ising model of a magnet, with 1 for a spin that points up and 0 for
+// down. Below a temperature of 2.269, domains grow until one takes over.
+// Neighbours must not flip at once, so each step tries one colour of a
 // chessboard, whose sides must be even.
 //
 // fragmill run ising.glsl --shape 256,256 --in up --edge up=wrap --feed next=up --steps 200 --out next=spins.png

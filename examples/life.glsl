@@ -1,4 +1,5 @@
-// Conway's Life on a torus, with 1 for a live cell. In 4 steps a glider moves one cell down and right.
+// Conway's Life on a torus, with 1 for a live cell. In 4 steps a glider
+// moves one cell down and right.
 //
 // fragmill run life.glsl --in now=glider.csv --edge now=wrap --steps 4 --feed next=now --out next=-
 

@@ -1,7 +1,8 @@
-// The textbook matrix product. The loop may be of any length, even on a chip that has no loops. For a of
-// 300 x 2000 and b of 2000 x 500:
+// The textbook matrix product. The loop may be of any length, even on a
+// chip that has no loops.
 //
 // fragmill run product.glsl --in a=a.npy --in b=b.npy --shape 300,500 --out c=c.npy
+// That is for a of 300 x 2000 and b of 2000 x 500.
 
 void kernel()
 {

@@ -1,5 +1,6 @@
-// The edges in a colour photograph, by Sobel's filter. A picture is (rows, columns, channels), so thread.x is
-// the channel. A grey one has no third axis: leave the last 0 out of AT.
+// The edges in a colour photograph, by Sobel's filter. A picture is (rows,
+// columns, channels), so thread.x is the channel. A grey one has no third
+// axis: leave the last 0 out of AT.
 //
 // fragmill run sobel.glsl --in photo=photo.png --edge photo=reflect --out edges=edges.png
 

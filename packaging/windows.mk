@@ -1,8 +1,9 @@
-# make dist-windows cross-builds a zip for 32-bit Windows, from XP on.
+# make dist-windows cross-builds a zip for 32-bit Windows, from XP on. With BITS=64, one for 64-bit.
 
-MINGW := i686-w64-mingw32
-WINDOWS := $(BUILD)/windows
-WINDOWS_NAME := fragmill-$(VERSION)-win32
+BITS ?= 32
+MINGW := $(if $(filter 64,$(BITS)),x86_64,i686)-w64-mingw32
+WINDOWS := $(BUILD)/windows$(filter 64,$(BITS))
+WINDOWS_NAME := fragmill-$(VERSION)-win$(BITS)
 WINDOWS_FLAGS := -D_WIN32_WINNT=0x0501 -DPSAPI_VERSION=1 -D__USE_MINGW_ANSI_STDIO=1
 THIRD_PARTY := $(WINDOWS)/libraries
 DLL_HEADERS := $(filter-out %/mersenne.h,$(wildcard src/include/fragmill/*.h))

@@ -15,7 +15,7 @@ static PFNGLSHADERSOURCEPROC real_source;
 
 static struct {
     int draws_until_reset; /* counts down; a reset swallows the draws up to the next wait */
-    bool swallowing, never_draws, floats_are_bytes;
+    bool swallowing, never_draws, floats_are_bytes, only_mediump;
     GLenum pending_error;
     long most_texels;
     const char *sabotage; /* lines to put into every matmul shader */
@@ -59,9 +59,13 @@ static void GLAPIENTRY faulty_source(GLuint shader, GLsizei count, const GLchar 
 {
     assert_int_equal(count, 4);
     bool sabotaged = fault.sabotage && strstr(parts[3], "earlier");
-    const GLchar *changed[] = { parts[0], parts[1], parts[2], sabotaged ? fault.sabotage : "",
+    const GLchar *changed[] = { parts[0],
+                                fault.only_mediump ? "#define highp mediump\n" : "",
+                                parts[1],
+                                parts[2],
+                                sabotaged ? fault.sabotage : "",
                                 parts[3] };
-    real_source(shader, 5, changed, lengths);
+    real_source(shader, 6, changed, lengths);
 }
 
 /* The first real calls resolve the pointers, which would undo any earlier replacement. */
@@ -162,6 +166,22 @@ static void float_targets_that_fail_their_probe_lead_to_rgba8(void **state)
     fm_close(&device);
 }
 
+/* It claims highp, as some chips do. llvmpipe then computes with half floats, if the CPU has them.
+ */
+static void a_chip_with_only_mediump_is_refused(void **state)
+{
+    (void)state;
+    fm_device *device;
+    fault.only_mediump = true;
+    if (fm_open(&device, FM_DEVICE(.api = FM_API_ES2)) == FM_OK)
+        assert_ok(square_ones(device, 40));
+    else
+        assert_true(strstr(fm_last_error(NULL), "significant bits") ||
+                    strstr(fm_last_error(NULL), "do not keep their values"));
+    print_message("%s\n", device ? "this driver's mediump is float32" : fm_last_error(NULL));
+    fm_close(&device);
+}
+
 #define fault_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down_device)
 
 int main(void)
@@ -174,6 +194,7 @@ int main(void)
         fault_test(a_variant_that_miscomputes_is_passed_over),
         fault_test(a_dummy_shader_never_gives_a_result),
         fault_test(float_targets_that_fail_their_probe_lead_to_rgba8),
+        fault_test(a_chip_with_only_mediump_is_refused),
     };
     return cmocka_run_group_tests(tests, install_faults, NULL);
 }

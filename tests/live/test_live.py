@@ -71,7 +71,9 @@ def test_the_device_is_the_windows(fragmill, watch):
 
 @pytest.mark.parametrize("env", [
     pytest.param({}, id="gl3"), pytest.param({"FRAGMILL_PROFILE": "sm2"}, id="sm2"),
-    pytest.param({"FRAGMILL_PROFILE": "rgba8"}, id="rgba8", marks=full_size)])
+    pytest.param({"FRAGMILL_PROFILE": "rgba8"}, id="rgba8", marks=full_size),
+    *(pytest.param({"FRAGMILL_API": api}, id=api, marks=full_size)
+      for api in ("core", "es3", "es2"))])
 def test_a_flows_fields(fragmill, watch, env):
     command = scene(fragmill, **DISC)
     fragmill(*command, "--steps", 300, env=env)

@@ -1,4 +1,4 @@
-"""The zip that `make dist-windows` makes: what it holds, and what it does under Wine."""
+"""The zips that `make dist-windows` makes: what they hold, and what they do under Wine."""
 import json
 import os
 import re
@@ -13,7 +13,8 @@ from app.test_devices import ALL_OK
 from conftest import BUILD
 
 pytestmark = pytest.mark.ports
-MINGW = "i686-w64-mingw32"
+MINGW = {32: "i686-w64-mingw32", 64: "x86_64-w64-mingw32"}
+only_32 = pytest.mark.parametrize("bits", [32], scope="module")
 BINARIES = ["fragmill.exe", "fragmill.dll", "libgmp-10.dll"]
 
 # The import libraries offer these, but the msvcrt.dll of Windows XP has none of them.
@@ -22,23 +23,29 @@ LATER_RUNTIME = re.compile(
     r"mbs?r(tow|len)\w*|wcs?rtomb\w*|btowc|wctob|_(create|free)_locale|_except_handler4\w*")
 
 
+@pytest.fixture(scope="module", params=MINGW)
+def bits(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def unpacked(tmp_path_factory):
+def unpacked(tmp_path_factory, bits):
     folder = tmp_path_factory.mktemp("Program Files")
-    [archive] = BUILD.glob("fragmill-*-win32.zip")
+    [archive] = BUILD.glob(f"fragmill-*-win{bits}.zip")
     zipfile.ZipFile(archive).extractall(folder)
     return folder / archive.stem
 
 
 @pytest.fixture(scope="module")
-def desktop(tmp_path_factory):
+def desktop(tmp_path_factory, bits):
     server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24"],
                               stdout=subprocess.PIPE, text=True)
     env = {"DISPLAY": ":" + server.stdout.readline().strip(), "WINEDEBUG": "-all",
-           "WINEPREFIX": str(tmp_path_factory.mktemp("wine")), "WINEARCH": "win32",
+           "WINEPREFIX": str(tmp_path_factory.mktemp("wine")), "WINEARCH": f"win{bits}",
            "WINEDLLOVERRIDES": "mscoree=;mshtml="}
     quietly = dict(env={**os.environ, **env}, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    subprocess.run(["wine", "winecfg", "/v", "winxp"], check=True, **quietly)
+    version = "winxp" if bits == 32 else "win10"
+    subprocess.run(["wine", "winecfg", "/v", version], check=True, **quietly)
     subprocess.run(["wineserver", "--wait"], **quietly)
     # Wine's services would otherwise start with a test's program, and hold its pipes open.
     subprocess.run(["wineserver", "--persistent"], **quietly)
@@ -63,8 +70,9 @@ def test_it_holds_the_program_the_library_and_every_licence(unpacked):
 
 
 @pytest.mark.parametrize("name", BINARIES)
+@only_32
 def test_it_imports_nothing_newer_than_windows_xp(fragmill, unpacked, name):
-    listing = fragmill.program(f"{MINGW}-objdump", "-p", unpacked / name).stdout
+    listing = fragmill.program(f"{MINGW[32]}-objdump", "-p", unpacked / name).stdout
     assert int(re.search(r"MajorSubsystemVersion\s+(\d+)", listing)[1]) <= 5
     imports = {library.lower(): set(re.findall(r"^\s+\w+\s+\d+\s+(\w+)$", table, re.M))
                for library, table in re.findall(r"DLL Name: (\S+)\n(.*?)\n\n", listing, re.S)}
@@ -75,19 +83,22 @@ def test_it_imports_nothing_newer_than_windows_xp(fragmill, unpacked, name):
     assert set(imports) <= {f"{part}.dll" for part in
                             "kernel32 user32 gdi32 opengl32 psapi advapi32 shell32".split()}
     declared = fragmill.program(
-        f"{MINGW}-gcc", "-E", "-D_WIN32_WINNT=0x0501", "-DPSAPI_VERSION=1", "-",
+        f"{MINGW[32]}-gcc", "-E", "-D_WIN32_WINNT=0x0501", "-DPSAPI_VERSION=1", "-",
         input="#include <windows.h>\n#include <psapi.h>\n").stdout
     assert not set().union(*imports.values()) - set(re.findall(r"\w+", declared))
 
 
 @pytest.mark.parametrize("name", BINARIES)
+@only_32
 def test_no_instruction_needs_sse2(fragmill, unpacked, name):
-    code = fragmill.program(f"{MINGW}-objdump", "-d", unpacked / name).stdout
+    code = fragmill.program(f"{MINGW[32]}-objdump", "-d", unpacked / name).stdout
     assert "fmul" in code and "%xmm" not in code
 
 
-def test_selftest(windows):
-    report = json.loads(windows("selftest", "--report").stdout)
+@pytest.mark.parametrize("api", ["gl", "core"])
+def test_selftest(windows, bits, api):
+    report = json.loads(windows("selftest", "--report", "--api", api).stdout)
+    assert (report["architecture"], report["api"]) == (f"x86_{bits}", api)
     assert (report["system"], report["jobs"]) == ("Windows", ALL_OK) and "WGL" in report["device"]
 
 
@@ -173,15 +184,15 @@ def test_kernels_pictures_and_bench(windows):
     assert windows.json("bench", "matmul", "--size", 32)["matmul"]["command"]["seconds"] > 0
 
 
-def test_a_program_can_use_the_dll(windows, unpacked):
+def test_a_program_can_use_the_dll(windows, unpacked, bits):
     example = unpacked / "examples/multiply.c"
-    windows.program(f"{MINGW}-gcc", example, "-I", unpacked / "include", "-L", unpacked / "lib",
-                    "-lfragmill", "-o", "multiply.exe")
+    windows.program(f"{MINGW[bits]}-gcc", example, "-I", unpacked / "include",
+                    "-L", unpacked / "lib", "-lfragmill", "-o", "multiply.exe")
     output = windows.program("wine", "multiply.exe", env={"WINEPATH": str(unpacked)}).stdout
     assert output == "fm_sgemm: 58 64 / 139 154\nfm_matmul: 58 64 / 139 154\n"
 
 
-def test_a_device_outlives_the_thread_that_opened_it(windows, unpacked):
+def test_a_device_outlives_the_thread_that_opened_it(windows, unpacked, bits):
     (windows.folder / "user.c").write_text("""
         #include <fragmill/fragmill.h>
         #include <windows.h>
@@ -195,8 +206,8 @@ def test_a_device_outlives_the_thread_that_opened_it(windows, unpacked):
             fm_close(&device);
             return (int)c;
         }""")
-    windows.program(f"{MINGW}-gcc", "user.c", "-I", unpacked / "include", "-L", unpacked / "lib",
-                    "-lfragmill", "-o", "user.exe")
+    windows.program(f"{MINGW[bits]}-gcc", "user.c", "-I", unpacked / "include",
+                    "-L", unpacked / "lib", "-lfragmill", "-o", "user.exe")
     windows.program("wine", "user.exe", env={"WINEPATH": str(unpacked)}, status=9)
 
 

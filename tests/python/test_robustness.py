@@ -144,3 +144,12 @@ late = sizes()
 assert (x == 2 * {rounds}).all() and (y == {rounds} / 2).all()
 assert late[0] < early[0] + 3e6 and late[1] == early[1] < 4e6, (early, late)
 """)
+
+
+def test_one_process_uses_every_api():
+    apis = ["es2", "gl", "es3", "core"]
+    devices = [fm.Device(api=api) for api in apis]
+    assert [device.api for device in devices] == apis
+    for device in 2 * devices:
+        ones = fm.ones((9, 9), device=device)
+        assert float((ones @ ones).sum()) == 729

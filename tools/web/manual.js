@@ -9,7 +9,7 @@ export function escape(text) {
     return text.replace(/[&<>"]/g, (letter) => `&#${letter.charCodeAt(0)};`);
 }
 
-const read = (path) => readFileSync(path, "utf8");
+const read = (path) => readFileSync(path, "utf8").replace(/ \/\* NOLINT.*/, "");
 const demands = JSON.parse(execFileSync(process.env.PYTHON ?? "python3", ["-B", "docs/course/trials.py"]));
 const inPlayground = read("src/web/page/playground/examples.ts");
 const isPicture = (path) => /\.(png|svg)$/.test(path);

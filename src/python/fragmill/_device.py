@@ -15,6 +15,7 @@ from ._library import (DeviceError, DeviceWarning, c_text, exception_for, ffi, i
 __all__ = ["Device", "get_device", "set_device"]
 
 PROFILES = [None, "gl3", "gl2", "sm2", "rgba8"]
+APIS = [None, "gl", "core", "es3", "es2"]
 
 
 class _State:
@@ -59,31 +60,37 @@ class Device:
     """An OpenGL context. Arrays open one by themselves, so you need this only to choose.
 
     `name` is a number from `fragmill info`, part of a name, "hardware" or "software". `profile`
-    is "gl3", "gl2", "sm2" or "rgba8". Within `with`, it is the default device, and then it closes.
+    is "gl3", "gl2", "sm2" or "rgba8", and `api` is "gl", "core", "es3" or "es2". Within `with`, it
+    is the default device, and then it closes.
 
     >>> with fm.Device(profile="gl2") as old:
     ...     print(fm.arange(3) * 2, old.profile)
     [0 2 4] gl2
     """
 
-    def __init__(self, name: str | int | None = None, *, profile: str | None = None) -> None:
+    def __init__(self, name: str | int | None = None, *, profile: str | None = None,
+                 api: str | None = None) -> None:
         self._lock = threading.RLock()
         self._cell = ffi.new("fm_device **")
         self._unfreed: list[tuple[Callable[[Any], None], Any]] = []
         if profile not in PROFILES:
             raise ValueError(f"the profiles are gl3, gl2, sm2 and rgba8, and not {profile!r}")
+        if api not in APIS:
+            raise ValueError(f"the APIs are gl, core, es3 and es2, and not {api!r}")
         wanted = ffi.NULL if name is None else c_text(str(name))
         with _State.opening:
             if _State.is_exiting:
                 raise DeviceError("Python is exiting")
             _State.has_started_driver = True
             _finish_call(lib.fm_open(self._cell, sized("fm_device_desc", device=wanted,
-                                                       profile=PROFILES.index(profile))))
+                                                       profile=PROFILES.index(profile),
+                                                       api=APIS.index(api))))
             _State.devices.add(self)
         lib.fm_set_progress(self._cell[0], _progress_callback, ffi.NULL)
         info = self._info()
         self.name = text_of(info.name)
         self.profile = str(PROFILES[info.profile])
+        self.api = str(APIS[info.api])
         self.is_software = bool(info.software)
         self.mantissa_bits = int(info.mantissa_bits)
         self.memory_bytes = int(info.memory_bytes)

@@ -106,7 +106,7 @@ static fm_force_summary summarise(const fm_force_log *log, const fm_scene *scene
         return summary;
     }
     rises r = find_rises(log, start, lift);
-    if (r.count < 3)
+    if (r.count < 3 || r.shortest < 4) /* as brief as that, it is the jolt of a sudden start */
         return summary;
     summary.periods = r.count - 1;
     for (int axis = 0; axis < 2; axis++) {

@@ -59,9 +59,16 @@ function compare({ shape, wanted, inputs }: Trial, outputs: ArrayLike<number>[])
             (size, axis) => `[${Math.floor(index / shape.slice(axis + 1).reduce((a, b) => a * b, 1)) % size}]`,
         );
         const small = Object.entries(inputs).filter(([, [, values]]) => values.length <= 60);
+        const square = [0, 4, 8, 12].map(
+            (first) =>
+                `\n${Array.from(got)
+                    .slice(first, first + 4)
+                    .join(" ")}`,
+        );
         throw new Error(
             `${name}${place.join("")} is ${Number(got[index]?.toPrecision(9))}, and should be ${numbers[index]}` +
-                small.map(([input, [, values]]) => `\n${input} = [${values.join(", ")}]`).join(""),
+                small.map(([input, [, values]]) => `\n${input} = [${values.join(", ")}]`).join("") +
+                (name === "result" ? `. It printed:${square.join("")}` : ""),
         );
     }
 }

@@ -17,7 +17,7 @@ export interface Example {
 }
 
 function sketch(text: string, shape: number[], outputs: string[], inputs: Input[] = [], stepsPerFrame = 1): Sketch {
-    const source = text.replace(/ For a of\n.*\n/, "\n").replace(/^\/\/\n\/\/ fragmill run .*\n/m, "");
+    const source = text.replace(/^\/\/\n\/\/ fragmill run .*\n(\/\/.*\n)*/m, "");
     return {
         version: 1,
         source,

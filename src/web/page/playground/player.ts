@@ -17,7 +17,7 @@ export interface Audience {
 }
 
 /** After so long in one call, an edit ends it and does not wait. */
-const patienceMilliseconds = 700;
+const patienceMilliseconds = 1200;
 
 export class Player {
     run: Run | undefined;

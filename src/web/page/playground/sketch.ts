@@ -90,7 +90,7 @@ export async function fromLink(hash: string): Promise<Sketch> {
     const packed = new Blob([Uint8Array.from(letters, (letter) => letter.charCodeAt(0))]).stream();
     const reader = packed.pipeThrough(new DecompressionStream("gzip")).pipeThrough(new TextDecoderStream()).getReader();
     let json = "";
-    for (let piece; !(piece = await reader.read()).done; )
+    for (let piece; !(piece = await reader.read()).done;)
         if ((json += piece.value).length > mostLetters) throw new RangeError("it is too long");
     return parseSketch(json);
 }

@@ -1,6 +1,6 @@
 // The tunnel and what stands in it, in the keys of docs/scenes.md.
 
-export const speed = 0.1;
+export const speed = 0.08;
 
 interface Shape {
     title: string;
