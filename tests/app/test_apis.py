@@ -18,7 +18,7 @@ NO_PRIMALITY = {**ALL_OK, **dict.fromkeys(["prp", "ll", "pm1"], "unsupported")}
 def test_every_job_runs_or_names_its_limit(fragmill, api):
     report = fragmill.json("selftest", "--api", api)
     assert report["api"] == api and not failed_variants(report)
-    assert all("needs" in reason for reason in report["reasons"].values())
+    assert all(" need" in reason for reason in report["reasons"].values())
     if report["profile"] != "rgba8":  # which is all that some drivers' ES 2 reaches
         assert report["jobs"] == (NO_PRIMALITY if api == "es2" else ALL_OK)
 
