@@ -9,6 +9,7 @@ _fragmill() {
         choices=$("$1" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
     else
         case ${COMP_WORDS[COMP_CWORD - 1]} in
+        --api) choices="gl core es3 es2" ;;
         --profile) choices="gl3 gl2 sm2 rgba8" ;;
         --device) choices="hardware software" ;;
         reduce) choices="sum min max mean argmin argmax" ;;

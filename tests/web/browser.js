@@ -9,6 +9,7 @@ import { chromium } from "playwright-core";
 
 export const root = resolve(import.meta.dirname, "../..");
 export const built = resolve(root, process.env.FRAGMILL_BUILD ?? "build", "web");
+export const isFullSize = process.env.FRAGMILL_FULL_SIZE === "1";
 
 export function launch(...flags) {
     return chromium.launch({

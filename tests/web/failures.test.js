@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { built, launch, loseContextAtDraw, pageWithPackage, patchWorkers, serve } from "./browser.js";
+import { built, isFullSize, launch, loseContextAtDraw, pageWithPackage, patchWorkers, serve } from "./browser.js";
 
 const [host, browser] = [await serve(built), await launch()];
 after(() => browser.close().then(host.close));
@@ -49,7 +49,7 @@ test("a context that is lost at any draw rejects, and never gives zeros", async 
         const gpu = await opened.catch(() => undefined);
         return [outcome.status, ...(gpu ? [(await gpu.lost).status, (await failure(gpu.zeros([1]))).status] : [])];
     };
-    for (const draw of [3, 40, 41, 42, 43, 44])
+    for (const draw of isFullSize ? [3, 40, 41, 42, 43, 44, 45, 46, 47] : [3, 40, 41])
         assert.deepEqual(
             await withPatch(loseContextAtDraw(draw), work),
             Array(draw === 3 ? 1 : 3).fill("FM_E_LOST"),
@@ -114,7 +114,7 @@ test("closing stops a kernel that would never end", async () => {
 });
 
 test("more devices are opened and closed than a page may have contexts", async () => {
-    const count = Number(process.env.FRAGMILL_DEVICES ?? 18);
+    const count = isFullSize ? 100 : 17;
     const sums = await withPatch(
         () => undefined,
         async (count) => {

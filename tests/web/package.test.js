@@ -238,6 +238,22 @@ test("tidy frees what a loop leaves behind", async () => {
     assert.deepEqual([got.mean, got.peaks[29]], [1, got.peaks[5]]);
 });
 
+test("tidy keeps what is deep in its result, and what overlapping work still needs", async () => {
+    const got = await page.evaluate(async () => {
+        const kernel = await gpu.kernel("void kernel() { z = x(); }", { inputs: ["x"], outputs: ["z"] });
+        const deep = await gpu.tidy(() => ({ runs: [kernel.run({ x: Uint8ClampedArray.of(7) })] }));
+        const work = (n) =>
+            gpu.tidy(async () => {
+                const x = await gpu.array([n]);
+                for (let i = 0; i < n; i++) await x.read();
+                return x.add(1);
+            });
+        const both = await Promise.all([work(3), work(1), work(5)]);
+        return Promise.all([(await deep.runs[0]).z, ...both].map((tensor) => tensor.item()));
+    });
+    assert.deepEqual(got, [7, 4, 2, 6]);
+});
+
 test("mistakes are errors with our status, and name their cause", async () => {
     const got = await page.evaluate(async () => {
         const kernel = await gpu.kernel("void kernel()\n{\n    z = x(thread.x - 1); // --dt <b>\n}", {
@@ -252,12 +268,21 @@ test("mistakes are errors with our status, and name their cause", async () => {
             "FM_E_ARGUMENT (2, 1.5)": () => gpu.array([1, 2, 3], [2, 1.5]),
             "FM_E_ARGUMENT takes 4 numbers, and there are 3": () => gpu.array([1, 2, 3], [2, 2]),
             "FM_E_ARGUMENT differ in length": () => gpu.array([[1, 2], [3]]),
-            "FM_E_ARGUMENT is string": () => gpu.array([1, "2"]),
+            "FM_E_ARGUMENT of type string": () => gpu.array([1, "2"]),
             "FM_E_RANGE 1e+300": () => gpu.array([1e300]),
             "FM_E_RANGE int32 cannot hold": () => gpu.array([2 ** 31], [1], "int32"),
+            "FM_E_ARGUMENT object of options": () => gpu.zeros([2, 2]).sort(0),
+            "FM_E_ARGUMENT no option 'n'": () => gpu.zeros([2]).rfft({ n: 8 }),
+            "FM_E_ARGUMENT at most 2 argument": () => gpu.matmul([1], [1], true),
+            "FM_E_ARGUMENT at most 0 argument": () => gpu.zeros([1]).round(1),
+            "FM_E_ARGUMENT range of ints": () => gpu.range(4, { step: 0.5, dtype: "int32" }),
+            "FM_E_ARGUMENT (-1, -1)": () => gpu.zeros([1]).reshape([-1, -1]),
+            "FM_E_ARGUMENT GLSL text": () => gpu.kernel(() => 1, { output: [3] }),
+            "FM_E_ARGUMENT takes a canvas": () => gpu.zeros([1]).draw(null),
+            "FM_E_RANGE would round": () => kernel.run({ x: Int32Array.of(2 ** 24 + 1) }),
             "FM_E_ARGUMENT no axis 2": () => gpu.zeros([2]).sum(2),
             "FM_E_INDEX outside": () => gpu.zeros([2]).take([2]).read(),
-            "FM_E_ARGUMENT disposed": () => gone.read(),
+            "FM_E_ARGUMENT freed": () => gone.read(),
             "FM_E_ARGUMENT another device": () => other.matmul(gpu.zeros([1]), [1]),
             "FM_E_KERNEL kernel:1:21": () => gpu.kernel("void kernel() { z = typo; }", { outputs: ["z"] }),
             "FM_E_ARGUMENT null character": () => gpu.kernel("void kernel() { z = 1.0; }\0!", { outputs: ["z"] }),
@@ -268,7 +293,8 @@ test("mistakes are errors with our status, and name their cause", async () => {
             'FM_E_ARGUMENT "profile" must be': () => fragmill.open({ profile: "gl9" }),
         };
         const errors = {};
-        for (const [wanted, attempt] of Object.entries(attempts)) errors[wanted] = await failure(attempt());
+        for (const [wanted, attempt] of Object.entries(attempts))
+            errors[wanted] = await failure((async () => attempt())());
         other.close();
         return errors;
     });

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { built, launch, loseContextAtDraw, patchWorkers, root, serve } from "./browser.js";
+import { built, isFullSize, launch, loseContextAtDraw, patchWorkers, root, serve } from "./browser.js";
 
 const site = `${built}/site`;
 const [host, browser] = [await serve(site), await launch()];
@@ -79,12 +79,14 @@ test("the picture moves and follows the text, and edits survive a reload and tra
         await page.fill(".cm-content", `// ${markup}\nvoid kernel()\n{\n    next_u = next_v = typo;\n}`);
         await sees("#fault", /^Line 4: .*typo/);
         await sees(".cm-lintRange-error", "typo");
-        await page.fill(
-            ".cm-content",
-            `// ${markup}\nuniform float k = 2.0;\nvoid kernel() { next_u = next_v = k * thread.x; }`,
-        );
+        const text = `// ${markup}\nuniform float k = 2.0;\nvoid kernel() { next_u = next_v = k * thread.x; }`;
+        await page.fill(".cm-content", text);
         await sees("#summary", "greatest 508");
         await page.getByRole("slider", { name: "k", exact: true }).press("End");
+        await sees("#summary", "greatest 1016");
+        await page.fill(".cm-content", text.replace("2.0", "1.0"));
+        await sees("#summary", "greatest 254");
+        await page.getByRole("spinbutton", { name: "k, as a number" }).fill("4");
         await sees("#summary", "greatest 1016");
         await page.click("#shaders summary");
         await page.selectOption("#profile", "rgba8");
@@ -199,7 +201,8 @@ test("with no WebGL, each part says so and what to do", async () => {
 });
 
 test("each exercise starts wrong, and our solution is right", async () => {
-    const lessons = readdirSync(`${site}/docs/course`).filter((name) => /^\d.*html$/.test(name));
+    const isTried = (name) => isFullSize || /^[15]/.test(name);
+    const lessons = readdirSync(`${site}/docs/course`).filter((name) => /^\d.*html$/.test(name) && isTried(name));
     let count = 0;
     for (const lesson of lessons) {
         await visit(
@@ -217,7 +220,7 @@ test("each exercise starts wrong, and our solution is right", async () => {
             { viewport: { width: 360, height: 640 } },
         );
     }
-    assert.equal(count, readdirSync(`${root}/docs/course/exercises`).length);
+    assert.equal(count, readdirSync(`${root}/docs/course/exercises`).filter(isTried).length);
 });
 
 test("every link within the site leads somewhere", () => {
@@ -263,6 +266,13 @@ test("the wind tunnel takes a shape, a Reynolds number, and strokes by touch and
             await page.touchscreen.tap(x + 0.7 * width, y + 0.25 * height);
             await isSolidAt(0.7, 0.25);
             await sees("#drag", /\d/);
+            await page.mouse.move(x + 0.85 * width, y + 1);
+            await page.mouse.down();
+            await page.mouse.move(x + 0.85 * width, y + height + 9);
+            await page.mouse.up();
+            await sees("#notice", "left out");
+            await page.click("#notice button");
+            await page.click("#play");
             await page.press("#reynolds", "Home");
             await page.reload();
             await isSolidAt(0.7, 0.25);
@@ -276,10 +286,12 @@ test("this device: its limits, a benchmark that can be stopped, and a report for
         "device.html",
         async (page, sees) => {
             await sees("#limits", /mantissa_bits24/);
-            await page.click("#bench");
-            await sees("#log", "ceilings");
-            await page.click("#stop");
-            await sees("#outcome", "Stopped");
+            if (isFullSize) {
+                await page.click("#bench");
+                await sees("#log", "ceilings");
+                await page.click("#stop");
+                await sees("#outcome", "Stopped");
+            }
             await page.click("#test");
             await sees("#outcome", "0 failed");
             const row = python(

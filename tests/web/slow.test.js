@@ -34,13 +34,3 @@ test("the self-test in each older profile, and every benchmark", async () => {
         host.close();
     }
 });
-
-test("100 devices", async () => {
-    const { run } = await import("./project.js");
-    process.env.FRAGMILL_DEVICES = "100";
-    delete process.env.NODE_TEST_CONTEXT;
-    assert.match(
-        run(`${root}/tests/web`, "node", "--test", "--test-name-pattern=more devices", "failures.test.js"),
-        /# pass 1\n/,
-    );
-});

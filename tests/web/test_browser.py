@@ -19,10 +19,12 @@ WAYS = [("es3", "gl3"), ("es2", "gl2"), ("es3", "gl3"), ("es2", "rgba8"), ("es3"
         ("es2", "sm2"), ("es3", "rgba8")]
 
 
-@pytest.mark.parametrize("suite", ["package", "failures", "page", "tarball",
-                                   pytest.param("slow", marks=full_size)])
-def test_suite(suite):
-    result = subprocess.run(["node", "--test", "--test-reporter=spec", f"{suite}.test.js"], env=ENV,
+@pytest.mark.parametrize("suite, size", [
+    *((suite, "quick") for suite in ("page", "package", "failures", "tarball")),
+    *(pytest.param(suite, "full", marks=full_size) for suite in ("page", "failures", "slow"))])
+def test_suite(suite, size):
+    result = subprocess.run(["node", "--test", "--test-reporter=spec", f"{suite}.test.js"],
+                            env={**ENV, "FRAGMILL_FULL_SIZE": str(int(size == "full"))},
                             cwd=ROOT / "tests/web", capture_output=True, text=True, timeout=1800)
     assert result.returncode == 0, result.stdout + result.stderr
 
@@ -50,12 +52,17 @@ def test_operations_mean_what_numpys_do(browser):
     whole, edges = np.int32(random.integers(-99, 99, (5, 6))), np.float32([-2, -0.5, 0, 3])
     cases = [(x, "exp", [], np.exp(x)), (x, "atan2", [y], np.arctan2(x, y)),
              (x, "subtract", [y[0]], x - y[0]), (x, "lessEqual", [0.5], x <= 0.5),
-             (whole, "floorDivide", [7], whole // 7), (whole, "add", [0.5], np.float32(whole + 0.5)),
-             (x, "sum", [], x.sum()), (x, "mean", [-1], x.mean(-1)), (x, "cumsum", [0], x.cumsum(0)),
+             (whole, "floorDivide", [7], whole // 7), (x, "cumsum", [0], x.cumsum(0)),
+             (whole, "add", [0.5], np.float32(whole + 0.5)),
+             (x, "sum", [], x.sum()), (x, "mean", [-1], x.mean(-1)),
              (x, "argmax", [0], np.int32(x.argmax(0))), (x, "transpose", [], x.T),
              (x, "sort", [dict(axis=0, descending=True)], -np.sort(-x, 0)),
              (x, "reshape", [[3, 10]], x.reshape(3, 10)), (x, "take", [[4, 0], 1], x[:, [4, 0]]),
-             (x, "slice", [[1, 4], [5, -1, -2]], x[1:4, ::-2]), (x, "matmul", [y.T], x @ y.T),
+             (x, "matmul", [y.T], x @ y.T), (x, "cumsum", [], x.cumsum()),
+             (x, "take", [[7]], x.take([7])), (x, "max", [[0, 1]], x.max((0, 1))),
+             (x, "reshape", [[-1, 2]], x.reshape(-1, 2)),
+             *((x, "slice", [[1, 99], each], x[1:99, slice(*each)]) for each in (
+                 [None, None, -2], [-2], [-99, -1, 3], [99, 0, -1], [4, 2], [-99, None, -1])),
              (x, "histogram", [edges], np.int32(np.histogram(x, edges)[0])),
              (x, "rfft", [], np.complex64(np.fft.rfft(x))), (x, "astype", ["int32"], np.int32(x))]
     for api in "es3", "es2":

@@ -139,6 +139,24 @@ static fm_status make_outputs(web_call *call, const fm_kernel *kernel, const fm_
     return FM_OK;
 }
 
+/* For a kernel that has no #version 130, and so no arrays of ints. */
+static fm_status make_floats(fm_tensor **tensor, fm_tensor *spares[2])
+{
+    fm_type type = fm_tensor_type(*tensor);
+    bool is_changed = false;
+    if (type != FM_INT32 && type != FM_UINT32)
+        return FM_OK;
+    FM_TRY(fm_tensor_cast(&spares[0], *tensor, FM_FLOAT32));
+    FM_TRY(fm_tensor_cast(&spares[1], spares[0], type));
+    FM_TRY(fm_tensor_apply(&spares[1], FM_NOT_EQUAL, spares[1], *tensor, NULL));
+    FM_TRY(fm_tensor_reduce(&spares[1], spares[1], FM_REDUCE_ANY, FM_ALL_AXES));
+    FM_TRY(fm_tensor_read(spares[1], fm_span_of(&is_changed, sizeof is_changed)));
+    *tensor = spares[0];
+    return is_changed
+               ? FM_FAIL(FM_E_RANGE, "float32 would round these ints; give the kernel #version 130")
+               : FM_OK;
+}
+
 static fm_status describe_run(web_call *call, fm_kernel *kernel, fm_run_desc *run)
 {
     static const char *const keys[] = { "shape", "dtypes", "steps",   "firstStep",     "until",
@@ -162,6 +180,10 @@ static fm_status describe_run(web_call *call, fm_kernel *kernel, fm_run_desc *ru
     for (size_t i = 0; i < json_array_size(inputs); i++) {
         fm_tensor *tensor;
         FM_TRY(web_operand(call, json_array_get(inputs, i), &tensor));
+        fm_tensor **spares = &call->tensors[call->tensor_count];
+        call->tensor_count += 2;
+        if (fm_kernel_glsl_version(kernel) < 130)
+            FM_TRY(make_floats(&tensor, spares));
         FM_TRY(fm_tensor_lend(tensor, &run->inputs[i]));
     }
     FM_TRY(set_uniforms(call, kernel));

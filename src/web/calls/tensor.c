@@ -70,6 +70,8 @@ static fm_status to_axis(const operation *o, const json_t *given, int *axis)
 {
     int ndim = fm_tensor_ndim(o->operands[0]);
     double number = json_is_number(given) ? json_number_value(given) : nan("");
+    if (isnan(number))
+        return FM_FAIL(FM_E_ARGUMENT, "an axis is a plain number, such as 0 or -1");
     if (!(number >= -ndim && number < ndim && number == floor(number)))
         return FM_FAIL(FM_E_ARGUMENT, "a tensor with %d axes has no axis %g", ndim, number);
     *axis = (int)number + (number < 0 ? ndim : 0);
@@ -81,9 +83,26 @@ static json_t *given(const operation *o, const char *key)
     return json_object_get(o->in->object, key);
 }
 
+/* By default, the last. */
 static fm_status read_axis(const operation *o, int *axis)
 {
-    return to_axis(o, given(o, "axis"), axis);
+    return to_axis(o, given(o, "axis") ? given(o, "axis") : json_integer(-1), axis);
+}
+
+static size_t count_of(const fm_tensor *tensor)
+{
+    size_t count = 1;
+    for (int axis = 0; axis < fm_tensor_ndim(tensor); axis++)
+        count *= fm_tensor_shape(tensor)[axis];
+    return count;
+}
+
+static fm_status read_axis_or_flatten(const operation *o, int *axis)
+{
+    if (!given(o, "axis"))
+        FM_TRY(fm_tensor_reshape(o->operands, o->operands[0], 1,
+                                 &(size_t){ count_of(o->operands[0]) }));
+    return read_axis(o, axis);
 }
 
 static fm_status copy(operation *o)
@@ -103,6 +122,9 @@ static fm_status range(operation *o)
     FM_TRY(fm_json_number(o->in, "first", -1e38, 1e38, &first));
     FM_TRY(fm_json_number(o->in, "step", -1e38, 1e38, &step));
     FM_TRY(read_type(o->in->object, &type));
+    if (type != FM_FLOAT32 && (first != floor(first) || step != floor(step)))
+        return FM_FAIL(FM_E_ARGUMENT,
+                       "a range of ints has whole numbers for \"first\" and \"step\"");
     return fm_tensor_range(&o->result, web_device, type, shape[0], first, step);
 }
 
@@ -131,19 +153,23 @@ static fm_status apply(operation *o)
 static const char *const reductions[] = { "sum",    "min",    "max", "prod", "mean",
                                           "argmin", "argmax", "any", "all",  NULL };
 
-/* The axis goes, as in NumPy. */
+/* The axes go, as in NumPy. */
 static fm_status reduce(operation *o)
 {
-    int reduction = 0, axis = -1, ndim = 0;
+    const json_t *chosen = given(o, "axis");
+    int reduction = 0, axes = chosen ? 0 : FM_ALL_AXES, ndim = 0;
     size_t shape[FM_MAX_AXES];
     FM_TRY(fm_json_choice(o->in, "name", reductions, &reduction));
-    if (given(o, "axis"))
-        FM_TRY(read_axis(o, &axis));
-    for (int i = 0; axis >= 0 && i < fm_tensor_ndim(o->operands[0]); i++)
-        if (i != axis)
-            shape[ndim++] = fm_tensor_shape(o->operands[0])[i];
-    FM_TRY(fm_tensor_reduce(&o->result, o->operands[0], (fm_reduction)reduction,
-                            axis < 0 ? FM_ALL_AXES : 1 << axis));
+    for (size_t i = 0; i < (json_is_array(chosen) ? json_array_size(chosen) : chosen != NULL);
+         i++) {
+        int axis;
+        FM_TRY(to_axis(o, json_is_array(chosen) ? json_array_get(chosen, i) : chosen, &axis));
+        axes |= 1 << axis;
+    }
+    for (int axis = 0; axis < fm_tensor_ndim(o->operands[0]); axis++)
+        if (!(axes & 1 << axis))
+            shape[ndim++] = fm_tensor_shape(o->operands[0])[axis];
+    FM_TRY(fm_tensor_reduce(&o->result, o->operands[0], (fm_reduction)reduction, axes));
     return fm_tensor_reshape(&o->result, o->result, ndim, shape);
 }
 
@@ -151,7 +177,7 @@ static fm_status scan(operation *o)
 {
     int reduction = 0, axis;
     FM_TRY(fm_json_choice(o->in, "name", reductions, &reduction));
-    FM_TRY(read_axis(o, &axis));
+    FM_TRY(read_axis_or_flatten(o, &axis));
     return fm_tensor_scan(&o->result, o->operands[0], (fm_reduction)reduction, axis);
 }
 
@@ -167,7 +193,18 @@ static fm_status reshape(operation *o)
 {
     int ndim;
     size_t shape[FM_MAX_AXES];
-    FM_TRY(web_shape(given(o, "shape"), &ndim, shape));
+    const json_t *wanted = given(o, "shape");
+    json_t *lengths = json_array();
+    double others = -1;
+    for (size_t i = 0; i < json_array_size(wanted); i++)
+        others *= json_number_value(json_array_get(wanted, i));
+    double rest = (double)count_of(o->operands[0]) / others;
+    for (size_t i = 0; i < json_array_size(wanted); i++) {
+        json_t *length = json_array_get(wanted, i);
+        bool is_rest = json_number_value(length) == -1 && others > 0 && rest == floor(rest);
+        json_array_append_new(lengths, is_rest ? json_real(rest) : length);
+    }
+    FM_TRY(web_shape(json_is_array(wanted) ? lengths : wanted, &ndim, shape));
     return fm_tensor_reshape(&o->result, o->operands[0], ndim, shape);
 }
 
@@ -183,7 +220,30 @@ static fm_status transpose(operation *o)
     return fm_tensor_transpose(&o->result, o->operands[0], axes);
 }
 
-/* Each axis has [first, end, step], and the end is left out. */
+/* [first, end, step], as Python's slice.indices takes them. False if they are no such thing. */
+static bool read_slice(const json_t *range, double length, fm_slice *slice)
+{
+    double numbers[3];
+    for (size_t i = 0; i < 3; i++) {
+        const json_t *item = json_array_get(range, i);
+        numbers[i] = json_is_number(item) ? json_number_value(item) : nan("");
+        if (json_typeof(item) != JSON_NULL && numbers[i] != floor(numbers[i]))
+            return false;
+    }
+    double step = isnan(numbers[2]) ? 1 : fmax(-INT32_MAX, fmin(numbers[2], INT32_MAX));
+    const double limits[] = { step < 0 ? -1 : 0, step < 0 ? length - 1 : length };
+    for (int i = 0; i < 2; i++)
+        numbers[i] =
+            isnan(numbers[i])
+                ? limits[i != (step < 0)]
+                : fmax(limits[0], fmin(numbers[i] + (numbers[i] < 0 ? length : 0), limits[1]));
+    if (step == 0 || (range && !json_is_array(range)) || json_array_size(range) > 3)
+        return false;
+    *slice = (fm_slice){ (size_t)fmax(0, numbers[0]),
+                         (size_t)fmax(0, ceil((numbers[1] - numbers[0]) / step)), (int64_t)step };
+    return true;
+}
+
 static fm_status slice(operation *o)
 {
     const json_t *ranges = given(o, "ranges");
@@ -191,32 +251,19 @@ static fm_status slice(operation *o)
     fm_slice slices[FM_MAX_AXES];
     if (json_array_size(ranges) > ndim)
         return FM_FAIL(FM_E_ARGUMENT, "there are more ranges than the tensor's %zu axes", ndim);
-    for (size_t axis = 0; axis < ndim; axis++) {
-        const json_t *list = json_array_get(ranges, axis);
-        double numbers[3] = { 0, (double)fm_tensor_shape(o->operands[0])[axis], 1 };
-        bool is_sound = (!list || json_is_array(list)) && json_array_size(list) <= 3;
-        for (size_t i = 0; is_sound && i < json_array_size(list); i++) {
-            numbers[i] = json_number_value(json_array_get(list, i));
-            is_sound = json_is_number(json_array_get(list, i)) && numbers[i] == floor(numbers[i]) &&
-                       fabs(numbers[i]) <= INT32_MAX;
-        }
-        if (!is_sound || numbers[0] < 0 || numbers[2] == 0 || numbers[1] < -(numbers[2] < 0))
+    for (size_t axis = 0; axis < ndim; axis++)
+        if (!read_slice(json_array_get(ranges, axis), (double)fm_tensor_shape(o->operands[0])[axis],
+                        &slices[axis]))
             return FM_FAIL(
                 FM_E_ARGUMENT,
-                "range %zu must be [first, end, step] in whole numbers, which count from "
-                "the axis's start. The step is not 0",
-                axis);
-        slices[axis] = (fm_slice){ (size_t)numbers[0],
-                                   (size_t)fmax(0, ceil((numbers[1] - numbers[0]) / numbers[2])),
-                                   (int64_t)numbers[2] };
-    }
+                "range %zu must be [first, end, step] in whole numbers, and its step not 0", axis);
     return fm_tensor_slice(&o->result, o->operands[0], slices);
 }
 
 static fm_status take(operation *o)
 {
     int axis;
-    FM_TRY(read_axis(o, &axis));
+    FM_TRY(read_axis_or_flatten(o, &axis));
     return fm_tensor_take(&o->result, o->operands[0], axis, (const fm_tensor **)&o->operands[1], 1);
 }
 

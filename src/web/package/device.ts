@@ -1,7 +1,8 @@
+import { optionsOf, refuseExtraArguments } from "./arguments.js";
 import { type Channel, snapshot } from "./channel.js";
 import { connect, type DeviceInfo, type OpenOptions } from "./connect.js";
 import type { FragmillError } from "./errors.js";
-import { type DType, hostArray, type Numbers, type Shape } from "./host-data.js";
+import { type DType, type HostArray, hostArray, type Numbers, type Shape } from "./host-data.js";
 import { Kernel, type KernelOptions } from "./kernel.js";
 import {
     NBody,
@@ -12,7 +13,8 @@ import {
     type WindTunnelOptions,
     withScene,
 } from "./simulations.js";
-import { make, type Operand, operate, type PendingTensor, scopesOf, Tensor } from "./tensor.js";
+import { make, type Operand, operate, type PendingTensor } from "./tensor.js";
+import { tidy } from "./tidy.js";
 
 /** A WebGL context in a worker of its own. Its calls run in the order in which they are made. */
 export class Device {
@@ -34,13 +36,17 @@ export class Device {
     }
 
     /** The data is copied. Plain numbers become float32, and a typed array of ints stays ints. */
-    array(data: Numbers, shape?: Shape, dtype?: DType): PendingTensor {
-        return make(this.#channel, () => ({ operation: "copy", operands: [hostArray({ data, shape, dtype })] }));
+    array(data: Numbers | HostArray, shape?: Shape, dtype?: DType): PendingTensor {
+        return make(this.#channel, () => {
+            const given: HostArray = data instanceof Object && "data" in data ? data : { data };
+            const described = { data: given.data, shape: shape ?? given.shape, dtype: dtype ?? given.dtype };
+            return { operation: "copy", operands: [hostArray(described)] };
+        });
     }
 
-    full(shape: Shape, value: number, dtype: DType = "float32"): PendingTensor {
+    full(shape: Shape, value: number, dtype?: DType): PendingTensor {
         return make(this.#channel, () => {
-            hostArray(dtype === "complex64" ? [value, 0] : value, dtype);
+            hostArray(dtype === "complex64" ? [value, 0] : value, dtype ?? "float32");
             return { operation: "copy", operands: [{ shape: snapshot(shape) ?? null, filling: Number(value), dtype }] };
         });
     }
@@ -50,22 +56,22 @@ export class Device {
     }
 
     /** `count` numbers, by default 0, 1, 2 and so on as float32. */
-    range(count: number, options: { first?: number; step?: number; dtype?: DType } = {}): PendingTensor {
-        return operate(this.#channel, "range", [], { ...options, shape: [count] });
+    range(count: number, options?: { first?: number; step?: number; dtype?: DType }): PendingTensor {
+        return operate(this.#channel, "range", [], { ...optionsOf(options, "first", "step", "dtype"), shape: [count] });
     }
 
     /** Uniform from 0 up to 1. A seed always gives the same numbers; without one, each call gives new ones. */
-    random(shape: Shape, seed = freshSeed()): PendingTensor {
-        return operate(this.#channel, "random", [], { shape, seed });
+    random(shape: Shape, options?: { seed?: number }): PendingTensor {
+        return operate(this.#channel, "random", [], { shape, seed: seedOf(options) });
     }
 
     /** With mean 0 and deviation 1. */
-    normal(shape: Shape, seed = freshSeed()): PendingTensor {
-        return operate(this.#channel, "random", [], { shape, seed, normal: true });
+    normal(shape: Shape, options?: { seed?: number }): PendingTensor {
+        return operate(this.#channel, "random", [], { shape, seed: seedOf(options), normal: true });
     }
 
-    concatenate(tensors: readonly Operand[], axis = 0): PendingTensor {
-        return operate(this.#channel, "concatenate", tensors, { axis });
+    concatenate(tensors: readonly Operand[], axis?: number): PendingTensor {
+        return operate(this.#channel, "concatenate", tensors, { axis: axis ?? 0 });
     }
 
     /** NumPy's a @ b, with its vectors and batches. */
@@ -73,23 +79,9 @@ export class Device {
         return operate(this.#channel, "matmul", [a, b]);
     }
 
-    /** Disposes of every tensor that this device makes during `work`, except those that it returns:
-     * alone, or in a list or an object. */
-    async tidy<T>(work: () => T | PromiseLike<T>): Promise<T> {
-        const scopes = scopesOf(this.#channel);
-        const made = new Set<Promise<Tensor>>();
-        let kept: unknown[] = [];
-        scopes.push(made);
-        try {
-            const result = await work();
-            const isCollection = result instanceof Object && !(result instanceof Tensor) && !ArrayBuffer.isView(result);
-            kept = await Promise.all(isCollection ? Object.values(result) : [result]);
-            return result;
-        } finally {
-            scopes.splice(scopes.indexOf(made), 1);
-            for (const outcome of await Promise.allSettled(made))
-                if (outcome.status === "fulfilled" && !kept.includes(outcome.value)) outcome.value.dispose();
-        }
+    /** Disposes of every tensor that this device makes during `work`, except those within its result. */
+    tidy<T>(work: () => T | PromiseLike<T>): Promise<T> {
+        return tidy(this.#channel, work);
     }
 
     /** Most mistakes in the text show here, and the rest at the first run. */
@@ -97,16 +89,19 @@ export class Device {
         return Kernel.create(this.#channel, source, options);
     }
 
-    async windTunnel(options: WindTunnelOptions = {}): Promise<WindTunnel> {
-        return new WindTunnel(this.#channel, await this.#channel.call("flow.new", () => WindTunnel.describe(options)));
+    async windTunnel(options?: WindTunnelOptions): Promise<WindTunnel> {
+        return new WindTunnel(
+            this.#channel,
+            await this.#channel.call("flow.new", () => WindTunnel.describe(options ?? {})),
+        );
     }
 
     async nbody(options: NBodyOptions): Promise<NBody> {
         return new NBody(this.#channel, await this.#channel.call("nbody.new", () => NBody.describe(options)));
     }
 
-    async plasma(options: PlasmaOptions = {}): Promise<Plasma> {
-        return new Plasma(this.#channel, await this.#channel.call("plasma.new", () => withScene(options)));
+    async plasma(options?: PlasmaOptions): Promise<Plasma> {
+        return new Plasma(this.#channel, await this.#channel.call("plasma.new", () => withScene(options ?? {})));
     }
 
     /** The passes drawn and the shaders compiled so far, and the most memory that textures have taken. */
@@ -114,9 +109,10 @@ export class Device {
         return this.#channel.call("usage", () => ({}));
     }
 }
+refuseExtraArguments(Device);
 
-function freshSeed(): number {
-    return Math.floor(Math.random() * 2 ** 48);
+function seedOf(options?: { seed?: number }): number {
+    return optionsOf(options, "seed").seed ?? Math.floor(Math.random() * 2 ** 48);
 }
 
 export async function open(options: OpenOptions = {}): Promise<Device> {

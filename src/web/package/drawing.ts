@@ -1,3 +1,5 @@
+import { badArgument } from "./errors.js";
+
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
 export interface DrawOptions {
@@ -24,16 +26,19 @@ export interface Rendering {
     colours: ArrayBuffer;
 }
 
-/** The canvas takes the picture's size in pixels, and CSS decides how large it looks. */
-export function put(canvas: Canvas, image: ImageData): void {
-    const context = (canvas as OffscreenCanvas).getContext("2d");
-    if (!context) throw new TypeError("the canvas already has a context that is not 2d");
-    if (canvas.width !== image.width || canvas.height !== image.height)
-        [canvas.width, canvas.height] = [image.width, image.height];
-    context.putImageData(image, 0, 0);
+/** @internal */
+export function penFor(canvas: Canvas | undefined): OffscreenCanvasRenderingContext2D {
+    const pen = (canvas as Partial<OffscreenCanvas> | undefined)?.getContext?.("2d");
+    if (!pen) throw badArgument("draw takes a canvas that has a 2d context, or none yet");
+    return pen;
 }
 
-export function show(canvas: Canvas, { width, height, pixels, title, low, high, colours }: Rendering): ColourScale {
-    put(canvas, new ImageData(new Uint8ClampedArray(pixels), width, height));
+/** @internal The canvas takes the picture's size in pixels, and CSS decides how large it looks. */
+export function show(
+    pen: OffscreenCanvasRenderingContext2D,
+    { width, height, pixels, title, low, high, colours }: Rendering,
+): ColourScale {
+    if (pen.canvas.width !== width || pen.canvas.height !== height) Object.assign(pen.canvas, { width, height });
+    pen.putImageData(new ImageData(new Uint8ClampedArray(pixels), width, height), 0, 0);
     return { title, low, high, colours: new Uint8Array(colours) };
 }

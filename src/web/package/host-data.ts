@@ -37,7 +37,7 @@ export function flatten(data: unknown): { flat: ArrayLike<number>; shape: number
         if (axis === shape.length) {
             if (typeof item !== "number" && typeof item !== "boolean")
                 throw badArgument(
-                    `element ${flat.length} is ${isList(item) ? "a list" : typeof item}, and not a number`,
+                    `element ${flat.length} is of type ${typeof item}. Give numbers: in a typed array, in nested lists, or as { data, shape }`,
                 );
             flat.push(Number(item));
         } else if (isList(item) && item.length === shape[axis]) {

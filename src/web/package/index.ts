@@ -18,4 +18,4 @@ export {
     WindTunnel,
     type WindTunnelOptions,
 } from "./simulations.js";
-export { type Elements, type Operand, PendingTensor, type Range, Tensor } from "./tensor.js";
+export { type Elements, type Operand, PendingTensor, type Range, type SortOptions, Tensor } from "./tensor.js";

@@ -1,8 +1,10 @@
+import { refuseExtraArguments } from "./arguments.js";
 import { type Channel, own, snapshot } from "./channel.js";
 import { badArgument, FragmillError } from "./errors.js";
 import { flatten, type Shape } from "./host-data.js";
 import { type Handle, Resource } from "./resource.js";
-import { capture, type Operand, scopesOf, Tensor, type TensorHandle } from "./tensor.js";
+import { capture, type Operand, Operations, Tensor, type TensorHandle } from "./tensor.js";
+import { noteTensor } from "./tidy.js";
 
 export type Edge = "error" | "clamp" | "wrap" | "zero" | "reflect";
 
@@ -77,7 +79,13 @@ export class Kernel<Output extends string = string> {
         given: KernelOptions<Output>,
     ): Promise<Kernel<Output>> {
         return channel.turn(
-            () => snapshot({ ...given, name: given.name ?? "kernel" }),
+            () => {
+                if (typeof source !== "string" || !Array.isArray(given?.outputs))
+                    throw badArgument(
+                        'a kernel is GLSL text, and its options name its arrays: ("void kernel() { z = x(); }", { inputs: ["x"], outputs: ["z"] })',
+                    );
+                return snapshot({ ...given, name: given.name ?? "kernel" });
+            },
             async (options) =>
                 new Kernel(
                     channel,
@@ -97,7 +105,7 @@ export class Kernel<Output extends string = string> {
         this.uniforms = made.uniforms;
     }
 
-    async #prepare(given: Arguments, settings: RunOptions<Output>): Promise<object> {
+    async #prepare(given: Arguments = {}, settings: RunOptions<Output> = {}): Promise<object> {
         const names = this.#options.inputs ?? [];
         const self = this.#resource.use();
         const uniforms: Record<string, Float64Array> = {};
@@ -106,6 +114,10 @@ export class Kernel<Output extends string = string> {
             if (names.includes(name)) continue;
             if (!this.uniforms.some((uniform) => uniform.name === name))
                 throw badArgument(`the kernel has no input or uniform '${name}'. Options go in a second object`);
+            if (value instanceof Operations)
+                throw badArgument(
+                    `the uniform '${name}' takes numbers, and no tensor. Read that first, or make it an input`,
+                );
             uniforms[name] = own(Float64Array.from(flatten(value).flat));
         }
         const options = snapshot(settings);
@@ -114,10 +126,9 @@ export class Kernel<Output extends string = string> {
     }
 
     /** Gives the outputs by name. */
-    run(given: Arguments = {}, options: RunOptions<Output> = {}): Promise<Record<Output, Tensor>> {
+    run(given?: Arguments, options?: RunOptions<Output>): Promise<Record<Output, Tensor>> {
         const { channel } = this.#resource;
-        const scopes = [...scopesOf(channel)];
-        return channel.turn(
+        const result = channel.turn(
             () => this.#prepare(given, options),
             async (prepared) => {
                 const made = await placing(
@@ -128,7 +139,6 @@ export class Kernel<Output extends string = string> {
                     ),
                 );
                 const outputs = made.outputs.map((output) => new Tensor(channel, output));
-                for (const scope of scopes) for (const output of outputs) scope.add(Promise.resolve(output));
                 this.stepsMade = made.steps;
                 this.reachedUntil = made.reachedUntil;
                 return Object.fromEntries(this.#options.outputs.map((name, i) => [name, outputs[i]])) as Record<
@@ -137,10 +147,16 @@ export class Kernel<Output extends string = string> {
                 >;
             },
         );
+        for (const name of this.#options.outputs) {
+            const output = result.then((outputs) => outputs[name]);
+            output.catch(() => undefined);
+            noteTensor(channel, output);
+        }
+        return result.then((outputs) => outputs); // so that a failure which nobody awaits is still reported
     }
 
     /** The shaders that such a run would start with. */
-    glsl(given: Arguments = {}, options: RunOptions<Output> = {}): Promise<string> {
+    glsl(given?: Arguments, options?: RunOptions<Output>): Promise<string> {
         return placing(
             this.#options.name,
             this.#resource.channel.call("kernel.show", () => this.#prepare(given, options)),
@@ -151,3 +167,4 @@ export class Kernel<Output extends string = string> {
         this.#resource.dispose();
     }
 }
+refuseExtraArguments(Kernel);

@@ -29,7 +29,7 @@ export class Resource {
     }
 
     use(channel = this.channel): Handle {
-        if (!this.#release) throw badArgument(`the ${this.kind} has been disposed of`);
+        if (!this.#release) throw badArgument(`the ${this.kind} has been freed, by dispose or by tidy`);
         if (channel !== this.channel) throw badArgument(`the ${this.kind} belongs to another device`);
         return this.#self;
     }

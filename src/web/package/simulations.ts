@@ -1,6 +1,7 @@
 // The flow, the bodies and the plasma. docs/fluids.md, nbody.md and plasma.md have their physics.
+import { optionsOf, refuseExtraArguments } from "./arguments.js";
 import { type Channel, own, snapshot } from "./channel.js";
-import { type Canvas, type ColourScale, type DrawOptions, type Rendering, show } from "./drawing.js";
+import { type Canvas, type ColourScale, type DrawOptions, penFor, type Rendering, show } from "./drawing.js";
 import { badArgument, FragmillError } from "./errors.js";
 import { flatten, type HostArray, hostArray, type Numbers, type Shape } from "./host-data.js";
 import { type Handle, Resource } from "./resource.js";
@@ -32,12 +33,12 @@ export abstract class Simulation<Field extends string> {
     }
 
     /** @internal */
-    protected ask<T>(name: string, prepare: () => object = () => ({})): Promise<T> {
-        return this.#resource.channel.call(name, () => ({ ...prepare(), self: this.#resource.use() }));
+    protected ask<T>(name: string, prepare?: () => object): Promise<T> {
+        return this.#resource.channel.call(name, () => ({ ...prepare?.(), self: this.#resource.use() }));
     }
 
     /** @internal The worker makes the steps in slices, since it hears nothing while it works. */
-    protected advance(lastStep: () => number, signal: AbortSignal | undefined, endsIfSettled = false): Promise<void> {
+    protected advance(lastStep: () => number, signal: AbortSignal | undefined, endsIfSettled?: boolean): Promise<void> {
         const { channel } = this.#resource;
         return channel.turn(
             () => this.#resource.use(),
@@ -51,13 +52,17 @@ export abstract class Simulation<Field extends string> {
     }
 
     /** Makes so many more. */
-    async step(count = 1, { signal }: StepOptions = {}): Promise<void> {
+    async step(count: number, options?: StepOptions): Promise<void> {
+        const { signal } = optionsOf(options, "signal");
         if (!Number.isSafeInteger(count) || count < 0) throw badArgument(`it cannot make ${count} steps`);
         await this.advance(() => this.steps + count, signal);
     }
 
-    async draw(canvas: Canvas, options: DrawOptions & { field?: Field } = {}): Promise<ColourScale> {
-        return show(canvas, await this.ask<Rendering>("simulation.draw", () => snapshot(options)));
+    async draw(canvas: Canvas, options?: DrawOptions & { field?: Field }): Promise<ColourScale> {
+        return show(
+            penFor(canvas),
+            await this.ask<Rendering>("simulation.draw", () => snapshot(optionsOf(options, "field", "range"))),
+        );
     }
 
     dispose(): void {
@@ -141,8 +146,8 @@ export class WindTunnel extends Simulation<"speed" | "vorticity" | "pressure"> {
     }
 
     /** Goes on until it has settled, or its wake has grown, or the scene's steps are made. */
-    run({ signal }: StepOptions = {}): Promise<void> {
-        return this.advance(() => this.#lastStep, signal, true);
+    run(options?: StepOptions): Promise<void> {
+        return this.advance(() => this.#lastStep, optionsOf(options, "signal").signal, true);
     }
 
     /** In the scene's units, with row 0 at the bottom. The velocity has x and y for each cell. */
@@ -157,7 +162,7 @@ export class WindTunnel extends Simulation<"speed" | "vorticity" | "pressure"> {
 
     /** Adds to the obstacle, or erases from it. */
     async paint(strokes: readonly Stroke[]): Promise<void> {
-        await this.ask("flow.paint", () => ({ strokes: snapshot([...strokes]) }));
+        await this.ask("flow.paint", () => ({ strokes: snapshot([strokes].flat()) }));
         this.settled = false;
     }
 
@@ -246,3 +251,5 @@ export class Plasma extends Simulation<"phase" | "fieldX" | "fieldY" | "charge">
         return this.ask("plasma.totals");
     }
 }
+
+for (const each of [Simulation, WindTunnel, NBody, Plasma]) refuseExtraArguments(each);

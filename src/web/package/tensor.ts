@@ -1,14 +1,22 @@
+import { optionsOf, refuseExtraArguments } from "./arguments.js";
 import { type Channel, snapshot } from "./channel.js";
-import { type Canvas, type ColourScale, type DrawOptions, type Rendering, show } from "./drawing.js";
+import { type Canvas, type ColourScale, type DrawOptions, penFor, type Rendering, show } from "./drawing.js";
 import { badArgument } from "./errors.js";
 import { containers, type DType, type HostArray, hostArray, type Numbers, type Shape } from "./host-data.js";
 import { type Handle, Resource } from "./resource.js";
+import { noteTensor } from "./tidy.js";
 
 /** A tensor, one that is still on its way, or numbers to upload. */
 export type Operand = Tensor | PendingTensor | Numbers | HostArray;
 export type Elements = Float32Array | Int32Array | Uint32Array | Uint8Array;
-/** As in a NumPy slice, but counted from the axis's start only. */
-export type Range = readonly [first?: number, end?: number, step?: number];
+/** As in a NumPy slice, with null for None. */
+export type Range = readonly [first?: number | null, end?: number | null, step?: number | null];
+
+export interface SortOptions {
+    /** By default, the last. */
+    axis?: number;
+    descending?: boolean;
+}
 
 export interface TensorHandle extends Handle {
     shape: number[];
@@ -30,16 +38,8 @@ const transforms = ["fft", "ifft", "rfft", "irfft"] as const;
 
 type Methods = Record<(typeof unary)[number], () => PendingTensor> &
     Record<(typeof binary)[number], (other: Operand) => PendingTensor> &
-    Record<(typeof reductions)[number], (axis?: number) => PendingTensor> &
+    Record<(typeof reductions)[number], (axis?: number | readonly number[]) => PendingTensor> &
     Record<(typeof transforms)[number], (options?: { axis?: number; length?: number }) => PendingTensor>;
-
-const madeInScopes = new WeakMap<Channel, Set<Promise<Tensor>>[]>();
-
-/** @internal The tensors made so far in each `tidy` that is under way. */
-export function scopesOf(channel: Channel): Set<Promise<Tensor>>[] {
-    if (!madeInScopes.has(channel)) madeInScopes.set(channel, []);
-    return madeInScopes.get(channel) ?? [];
-}
 
 /** @internal An operand as the worker takes it. Host data is copied at once. */
 export async function capture(channel: Channel, operand: Operand): Promise<{ dtype: DType; shape: Shape }> {
@@ -95,13 +95,14 @@ export abstract class Operations extends (Object as unknown as new () => Methods
     }
 
     /** @internal */
-    operate(operation: string, others: readonly Operand[], settings = {}): PendingTensor {
+    operate(operation: string, others: readonly Operand[], settings?: object): PendingTensor {
         return operate(this.channel, operation, [this as unknown as Tensor, ...others], settings);
     }
 
     astype(dtype: DType): PendingTensor {
         return this.operate("copy", [], { dtype });
     }
+    /** One length may be -1, for whatever is left. */
     reshape(shape: Shape): PendingTensor {
         return this.operate("reshape", [], { shape });
     }
@@ -113,21 +114,22 @@ export abstract class Operations extends (Object as unknown as new () => Methods
     slice(...ranges: Range[]): PendingTensor {
         return this.operate("slice", [], { ranges });
     }
-    take(indices: Operand, axis = 0): PendingTensor {
+    /** With no axis, it and `cumsum` take the elements as one list. */
+    take(indices: Operand, axis?: number): PendingTensor {
         return this.operate("take", [Array.isArray(indices) ? { data: indices, dtype: "int32" } : indices], { axis });
     }
     /** Chooses by this tensor of bools. */
     where(ifTrue: Operand, ifFalse: Operand): PendingTensor {
         return this.operate("apply", [ifTrue, ifFalse], { name: "where" });
     }
-    cumsum(axis = -1): PendingTensor {
+    cumsum(axis?: number): PendingTensor {
         return this.operate("scan", [], { name: "sum", axis });
     }
-    sort({ axis = -1, descending = false } = {}): PendingTensor {
-        return this.operate("sort", [], { axis, descending });
+    sort(options?: SortOptions): PendingTensor {
+        return this.operate("sort", [], optionsOf(options, "axis", "descending"));
     }
-    argsort({ axis = -1, descending = false } = {}): PendingTensor {
-        return this.operate("sort", [], { axis, descending, indices: true });
+    argsort(options?: SortOptions): PendingTensor {
+        return this.operate("sort", [], { ...optionsOf(options, "axis", "descending"), indices: true });
     }
     /** The counts, or the sums of the weights, between each two edges. */
     histogram(edges: Operand, weights?: Operand): PendingTensor {
@@ -166,9 +168,12 @@ export abstract class Operations extends (Object as unknown as new () => Methods
     }
 
     /** One axis makes a curve, and two a picture in colour. Of three, it shows the first channel or the middle plane. */
-    async draw(canvas: Canvas, options: DrawOptions = {}): Promise<ColourScale> {
-        const range = snapshot(options.range);
-        return show(canvas, await this.#use((self) => this.channel.send<Rendering>("tensor.draw", { self, range })));
+    async draw(canvas: Canvas, options?: DrawOptions): Promise<ColourScale> {
+        const range = snapshot(optionsOf(options, "range").range);
+        return show(
+            penFor(canvas),
+            await this.#use((self) => this.channel.send<Rendering>("tensor.draw", { self, range })),
+        );
     }
 }
 
@@ -178,7 +183,7 @@ function define(
 ): void {
     for (const name of names) {
         const libraryName = name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
-        Object.defineProperty(Operations.prototype, name, { value: method(libraryName) });
+        Object.defineProperty(Operations.prototype, name, { value: method(libraryName), configurable: true });
     }
 }
 define(
@@ -205,10 +210,11 @@ define(
 define(
     transforms,
     (name) =>
-        function (options?: object) {
-            return this.operate("transform", [], { axis: -1, ...options, name });
+        function (options?: { axis?: number; length?: number }) {
+            return this.operate("transform", [], { ...optionsOf(options, "axis", "length"), name });
         },
 );
+refuseExtraArguments(Operations, "slice");
 
 /** An array on the device. It never changes: each operation makes a new one. */
 export class Tensor extends Operations {
@@ -243,6 +249,6 @@ export class PendingTensor extends Operations implements PromiseLike<Tensor> {
         this.then = tensor.then.bind(tensor);
         this.catch = tensor.catch.bind(tensor);
         this.finally = tensor.finally.bind(tensor);
-        for (const scope of scopesOf(channel)) scope.add(tensor);
+        noteTensor(channel, tensor);
     }
 }

@@ -21,7 +21,10 @@ function showExercise(place: HTMLElement, exercise: Exercise): void {
             say("Right.", "right");
         } catch (error) {
             const mistake = mistakeOf(error);
-            say(`${isOldNews(error) ? "Not checked" : "Not yet"}: ${mistake.message}`, "wrong");
+            say(
+                `${isOldNews(error) ? "Not checked" : "Not yet"}: ${mistake.message.replace(/, or give .* an edge rule.*/, "")}`,
+                "wrong",
+            );
             editor.mark(mistake);
         }
     }

@@ -5,7 +5,7 @@ const squaring = `uniform sampler2D numbers;
 void main() { float x = texture2D(numbers, gl_FragCoord.xy / 4.0).r; gl_FragColor = vec4(x * x); }`;
 
 function definition(program: string, name: string): string | undefined {
-    const joined = program.replace(/\/\*[^]*?\*\//g, " ").replace(/\\\r?\n/g, " ");
+    const joined = program.replace(/\\\r?\n/g, " ").replace(/("[^"\n]*")|\/\*[^]*?\*\/|\/\/.*/g, "$1 ");
     return new RegExp(`^\\s*#\\s*define\\s+${name}\\s(.*)`, "m").exec(joined)?.[1]?.trim();
 }
 

@@ -91,5 +91,10 @@ button("bench").onclick = () =>
     });
 button("save").onclick = () =>
     save("report.json", new Blob([`${JSON.stringify(report, null, 2)}\n`], { type: "application/json" }));
-apiMenu.onchange = () => void describe();
+const invitation = byId("outcome").textContent;
+apiMenu.onchange = () => {
+    byId("verdicts-part").hidden = byId("log").hidden = button("save").disabled = true;
+    byId("outcome").textContent = invitation;
+    void describe();
+};
 await describe();

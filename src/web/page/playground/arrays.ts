@@ -56,7 +56,13 @@ function inputRow(form: ArraysForm, input: Input): HTMLElement {
             (start) => (start === "file" ? form.chooseFile(input) : set("start")(start)),
         ),
         choice("edge", edges, input.edge, String, set("edge")),
-        choice("fed by", ["", ...form.sketch.outputs], input.fedBy, (output) => output || "nothing", set("fedBy")),
+        choice(
+            "fed by",
+            [...new Set(["", ...form.sketch.outputs, input.fedBy])],
+            input.fedBy,
+            (output) => output || "nothing",
+            set("fedBy"),
+        ),
         element("button", { onclick: remove }, "Remove"),
     );
 }
@@ -95,7 +101,6 @@ export function showArrays(form: ArraysForm): void {
     field(form, "outputs", sketch.outputs.join(", "), (names) => {
         if (names.length < 1 || names.length > mostArrays) return `1 to ${mostArrays} names, with commas between`;
         sketch.outputs = names;
-        for (const input of sketch.inputs) if (!names.includes(input.fedBy)) input.fedBy = "";
         showInputs(form);
     });
     field(form, "pace", String(sketch.stepsPerFrame), ([word]) => {

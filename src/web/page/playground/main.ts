@@ -45,6 +45,7 @@ function showMistake(error?: unknown): void {
 
 function started(run: Run): void {
     showMistake();
+    keep(key, sketch);
     hasNewShaders = true;
     numbersDue = performance.now() + 2 * numbersMilliseconds;
     outputMenu.replaceChildren(

@@ -1,5 +1,5 @@
 // Keeps the picture in step with the sketch. One loop makes all the calls, so nothing can cross.
-import type { HostArray } from "fragmill";
+import type { HostArray, Uniform } from "fragmill";
 
 import { nextFrame } from "../dom.js";
 import { hasStatus, isOldNews, Session } from "../session.js";
@@ -24,6 +24,7 @@ export class Player {
     isPaused = matchMedia("(prefers-reduced-motion: reduce)").matches;
     isSlow = false;
     readonly #session: Session;
+    readonly #lastUniforms = new WeakMap<Sketch, readonly Uniform[]>();
     #needs = { start: false, frame: false, look: false };
     #isLooping = false;
     #hasFailed = false;
@@ -79,6 +80,14 @@ export class Player {
         this.run = undefined;
     }
 
+    /** A value that is typed into the text takes the place of its slider's. */
+    #followInitialisers(sketch: Sketch, { kernel }: Run): void {
+        for (const { name, initial } of this.#lastUniforms.get(sketch) ?? [])
+            if (kernel.uniforms.some((now) => now.name === name && String(now.initial) !== String(initial)))
+                delete sketch.uniforms[name];
+        this.#lastUniforms.set(sketch, kernel.uniforms);
+    }
+
     async #start(): Promise<void> {
         const { sketch, files } = this.current();
         const profile = sketch.profile || undefined;
@@ -88,6 +97,7 @@ export class Player {
         }
         this.audience.warned("");
         const run = await Run.start(await this.#session.device(), sketch, files);
+        this.#followInitialisers(sketch, run);
         try {
             await run.advance(1, sketch.uniforms);
         } catch (error) {

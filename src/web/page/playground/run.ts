@@ -20,6 +20,8 @@ export class Run {
         const fed = sketch.inputs.filter((input) => input.fedBy);
         if (new Set(fed.map((input) => input.fedBy)).size < fed.length)
             throw new Error("An output can feed only one input");
+        const orphan = fed.find((input) => !sketch.outputs.includes(input.fedBy));
+        if (orphan) throw new Error(`The input '${orphan.name}' is fed by '${orphan.fedBy}', which is not an output`);
         const kernel = await device.kernel(sketch.source, {
             inputs: sketch.inputs.map((input) => input.name),
             outputs: sketch.outputs,

@@ -19,7 +19,12 @@ export function listenForStrokes(canvas: HTMLCanvasElement, onStroke: (stroke: S
         // The inlet and the outlet stay clear.
         const to: Place = [Math.min(0.92, Math.max(0.05, x)), Math.min(1, Math.max(0, y))];
         erases ||= byId<HTMLInputElement>("erase").checked;
-        if (draws) onStroke({ from: at, to, radius: erases ? 2 * radius : radius, erases });
+        // In short pieces, since one that would close the tunnel is refused whole.
+        const pieces = Math.max(1, Math.ceil(Math.hypot(to[0] - at[0], to[1] - at[1]) / 0.15));
+        const along = (piece: number): Place =>
+            [0, 1].map((i) => at[i]! + ((to[i]! - at[i]!) * piece) / pieces) as Place;
+        for (let piece = 0; draws && piece < pieces; piece++)
+            onStroke({ from: along(piece), to: along(piece + 1), radius: erases ? 2 * radius : radius, erases });
         at = to;
         Object.assign(byId("brush").style, { left: `${100 * at[0]}%`, bottom: `${100 * at[1]}%` });
     };

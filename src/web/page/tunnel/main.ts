@@ -1,7 +1,7 @@
 // The wind tunnel. One loop makes all the calls, and the controls only leave wishes for it.
 import type { Stroke, WindTunnel } from "fragmill";
 
-import { asSentence, byId, messageOf, nextFrame, recall, remember } from "../dom.js";
+import { asSentence, byId, messageOf, nextFrame, notify, recall, remember } from "../dom.js";
 import { showLegend } from "../legend.js";
 import { hasStatus, isOldNews, Session } from "../session.js";
 import { listenForStrokes } from "./brush.js";
@@ -95,15 +95,18 @@ async function showForces(flow: WindTunnel): Promise<void> {
         "The tunnel is narrow, so they are higher than in open air.";
 }
 
-async function paint(flow: WindTunnel): Promise<void> {
-    const fresh = setup.strokes.slice(strokesPainted);
+/** If the library refuses some of them, it tries them one by one. */
+async function paint(flow: WindTunnel, count = setup.strokes.length - strokesPainted): Promise<void> {
     try {
-        if (fresh.length > 0) await flow.paint(fresh);
-        strokesPainted += fresh.length;
+        if (count > 0) await flow.paint(setup.strokes.slice(strokesPainted, strokesPainted + count));
+        strokesPainted += count;
     } catch (error) {
         if (!hasStatus(error, "FM_E_ARGUMENT")) throw error;
-        setup.strokes.splice(strokesPainted, fresh.length);
-        warn(`that stroke was left out: ${error.message}`);
+        for (let tried = 0; count > 1 && tried < count && !wantsStart; tried++) await paint(flow, 1);
+        if (count > 1) return;
+        setup.strokes.splice(strokesPainted, 1);
+        remember("tunnel", JSON.stringify(setup));
+        notify(`Part of a stroke was left out: ${error.message}.`, { isMild: true });
     }
 }
 
