@@ -30,7 +30,7 @@ static json_t *next_value(char kind, va_list *arguments)
     case 's':
         return json_string(va_arg(*arguments, const char *));
     case 'i':
-        return json_integer(va_arg(*arguments, int));
+        return json_integer((json_int_t)va_arg(*arguments, int));
     case 'I':
         return json_integer(va_arg(*arguments, json_int_t));
     case 'f':

@@ -4,14 +4,35 @@
 #include "lang/compiler.h"
 #include "tests/fuzz/fuzz.h"
 
+static fm_target choose_target(size_t choice)
+{
+    static const fm_dialect dialects[] = { FM_GLSL_130, FM_GLSL_120, FM_GLSL_110, FM_GLSL_ES_100,
+                                           FM_GLSL_ES_300 };
+    fm_dialect dialect = dialects[choice % FM_COUNT(dialects)];
+    bool is_modern = fm_is_modern(dialect), is_sm2 = dialect == FM_GLSL_110;
+    return (fm_target){ .profile = "fuzzed",
+                        .dialect = dialect,
+                        .has_integers = is_modern,
+                        .exact_range = is_modern ? INT32_MAX
+                                       : is_sm2  ? 1 << 17
+                                                 : 1 << 24,
+                        .mantissa_bits = is_sm2 ? 17 : 24,
+                        .max_exponent = is_sm2 ? 63 : 127,
+                        .has_infinities = !is_sm2,
+                        .has_float_textures = true,
+                        .draw_buffers = is_modern ? 8 : 4,
+                        .texture_units = 16,
+                        .mixes_targets = is_modern,
+                        .longest_loop = is_modern ? 65000
+                                        : is_sm2  ? 0
+                                                  : 255,
+                        .all_loops = is_sm2 ? 0 : 65000,
+                        .compiles_loops_slowly = dialect == FM_GLSL_120 };
+}
+
 static void compile(fm_source *source, size_t choice)
 {
-    static const fm_target targets[] = {
-        { "gl3", FM_GLSL_130, INT32_MAX, 24, 127, true, true, 8, 16, true, 65000, 65000 },
-        { "gl2", FM_GLSL_120, 1 << 24, 24, 127, true, true, 4, 16, false, 255, 65000, true },
-        { "sm2", FM_GLSL_110, 1 << 17, 17, 63, false, true, 4, 16, false, 0, 0 }
-    };
-    const fm_target *target = &targets[choice % FM_COUNT(targets)];
+    const fm_target chosen = choose_target(choice), *target = &chosen;
     const size_t shape[3] = { 101, 70 };
     const fm_form form = { FM_FLOAT32, 2, { shape[0], shape[1] }, fm_lay_out(2, shape, 64) };
     fm_status status = fm_survey(source, target);

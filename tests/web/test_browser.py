@@ -62,7 +62,7 @@ def test_operations_mean_what_numpys_do(browser):
              (x, "take", [[7]], x.take([7])), (x, "max", [[0, 1]], x.max((0, 1))),
              (x, "reshape", [[-1, 2]], x.reshape(-1, 2)),
              *((x, "slice", [[1, 99], each], x[1:99, slice(*each)]) for each in (
-                 [None, None, -2], [-2], [-99, -1, 3], [99, 0, -1], [4, 2], [-99, None, -1])),
+                 [None, None, -2], [-2, None], [-99, -1, 3], [99, 0, -1], [4, 2], [-99, None, -1])),
              (x, "histogram", [edges], np.int32(np.histogram(x, edges)[0])),
              (x, "rfft", [], np.complex64(np.fft.rfft(x))), (x, "astype", ["int32"], np.int32(x))]
     for api in "es3", "es2":

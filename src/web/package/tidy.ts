@@ -20,7 +20,7 @@ async function keepAllIn(value: unknown, seen: Set<unknown>): Promise<void> {
     if ("dispose" in value) return void returned.add(value);
     const items: unknown[] =
         "then" in value
-            ? [await value]
+            ? [await Promise.resolve(value)]
             : value instanceof Map || value instanceof Set
               ? [...value.values()]
               : Object.values(value);
