@@ -5,7 +5,8 @@ import re
 import sys
 from pathlib import Path
 
-LAYERS = ["web", "app", "jobs", "live", "array", "lang", "device", "gl", "picture", "base", "compat"]
+LAYERS = ["web", "app", "jobs", "live", "array", "lang", "device", "gl", "picture", "base",
+          "compat"]
 OPEN_TO_THE_PROGRAM = {"base", "picture", "compat"}
 
 

@@ -27,7 +27,8 @@ def test_every_job_runs_or_names_its_limit(fragmill, api):
 @pytest.mark.parametrize("api, env", [
     ("core", {"FRAGMILL_PROFILE": "sm2"}), ("es3", {"FRAGMILL_LIMITS": "draw_buffers=4"}),
     ("es2", {}), pytest.param("es3", {"FRAGMILL_PROFILE": "rgba8"}, marks=pytest.mark.full_size),
-    pytest.param("es2", {"MESA_GLES_VERSION_OVERRIDE": "2.0"}, marks=pytest.mark.full_size)], ids=str)
+    pytest.param("es2", {"MESA_GLES_VERSION_OVERRIDE": "2.0"}, marks=pytest.mark.full_size)],
+    ids=str)
 def test_the_main_jobs(fragmill, api, env):
     fragmill.env.update(FRAGMILL_API=api, **env)
     a, b = np.random.default_rng(1).random((2, 37, 37))

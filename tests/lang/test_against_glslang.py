@@ -250,8 +250,8 @@ void kernel() {
 
 @pytest.mark.mesa
 @pytest.mark.parametrize("way",
-                         ["gl3 110", "gl3 120", "gl3 130", "gl3 150", "gl3 330", "gl3 es100", "gl3 es300",
-                          "gl2 es100", "rgba8 es100", "rgba8 110", "sm2 110"])
+                         ["gl3 110", "gl3 120", "gl3 130", "gl3 150", "gl3 330", "gl3 es100",
+                          "gl3 es300", "gl2 es100", "rgba8 es100", "rgba8 110", "sm2 110"])
 @pytest.mark.parametrize("count", [1, pytest.param(40, marks=pytest.mark.full_size)])
 def test_each_dialect_is_accepted(fragmill, way, count):
     profile, dialect = way.split()

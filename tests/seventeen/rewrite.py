@@ -22,8 +22,8 @@ def single_operations(source, scratch):
     first, rest = source.split("\n", 1)
     rest = re.sub(r"#extension.*", "", rest).replace("__VERSION__", first.split()[1])
     rest = rest.replace("gl_FragColor", "gl_FragData[0]").replace("gl_FragData", "fm_targets")
-    modern = ("#version 330\n#define varying in\n#define texture2D texture\n"
-              f"out vec4 fm_targets[4];\n{rest}")
+    targets = "out vec4 fm_targets[4];\n" if int(first.split()[1]) < 130 else ""
+    modern = f"#version 330\n#define varying in\n#define texture2D texture\n{targets}{rest}"
     subprocess.run(["glslangValidator", "--quiet", "-G", "--aml", "--amb", "--stdin", "-S", "frag",
                     "-o", scratch], input=modern, text=True, check=True)
     return subprocess.check_output(["spirv-cross", scratch, "--version", "330", "--no-es",
