@@ -156,8 +156,10 @@ test("files go in and out, and a file that is no picture changes nothing", () =>
             await sees("#notice", `${markup}.png cannot be used. It is no picture`);
             await drop(page, "ragged.csv", "1,2\n3\n");
             await sees("#notice", "Line 2 has 1 numbers");
+            await drop(page, "broken.csv", "# a comment\n#DIV/0!,2\n3,4\n");
+            await sees("#notice", "Line 2: '#DIV/0!' is not a number");
             await sees("#summary", "greatest 46");
-            await drop(page, "excel.csv", '\uFEFFx;y\r\n1,5;2\r\n"3";-4e1\r\n');
+            await drop(page, "excel.csv", '\uFEFFx;y;\r\n1,5;2;\n"3";−4e1;\r\n');
             await sees("#summary", "least -80, mean -16.75, greatest 6");
             await drop(page, "ours.png", await download(page, "#save-png"));
             await sees("#notice", "ours.png is now the input 'a'");

@@ -47,9 +47,14 @@ async function readPicture(file: File, isColour: boolean): Promise<FileArray> {
 }
 
 const plainNumber = /^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?|nan)$/i;
+// What starts as a number does, or as a spreadsheet's #DIV/0! or #N/A, is never a heading or a comment.
+const meantAsData = /^\s*([+\-−(]?\.?\d|#\d|#[^\s,;]+[!?]|#N\/|#NV\b|Err:|n\/?a$)/i;
 
 function cellsOf(text: string): string[][] {
-    const body = text.replace(/^[ \t]*#.*/gm, "");
+    const body = text
+        .split(/\r\n?|\n/)
+        .map((line) => (line.trim().startsWith("#") && !meantAsData.test(line) ? "" : line))
+        .join("\n");
     const delimiter = [";", "\t", ","].find((mark) => body.trim().includes(mark));
     const { data, errors } = Papa.parse<string[]>(
         delimiter ? body : body.replace(/^ +| +$/gm, "").replace(/ +/g, ","),
@@ -61,7 +66,8 @@ function cellsOf(text: string): string[][] {
     const marked = cells.flat().filter((cell) => /^[+-]?\d+,\d/.test(cell));
     if (marked.length > 0 && marked.every((cell) => /^[+-]?[1-9]\d{0,2},\d{3}$/.test(cell)))
         throw new Error(`the comma in '${marked[0]}' could be a decimal mark, or could group thousands`);
-    return cells.map((row) => row.map((cell) => cell.replace(",", ".")));
+    const endsInDelimiter = cells.every((row) => row.at(-1) === "");
+    return endsInDelimiter ? cells.map((row) => row.slice(0, -1)) : cells;
 }
 
 /** Rows of numbers, perhaps below one line of headings. One row or column has one axis. */
@@ -70,7 +76,7 @@ export function readText(text: string): FileArray {
     const lines = cellsOf(text)
         .map((cells, i) => ({ cells, line: i + 1 }))
         .filter(({ cells }) => cells.some(Boolean));
-    const hasHeadings = lines[0]?.cells.every((cell) => !/^[+-]?\.?\d/.test(cell) && !plainNumber.test(cell));
+    const hasHeadings = lines[0]?.cells.every((cell) => !meantAsData.test(cell) && !plainNumber.test(cell));
     const rows = lines.slice(hasHeadings ? 1 : 0);
     const width = rows[0]?.cells.length;
     if (!width) throw new Error("it has no numbers");
@@ -79,8 +85,9 @@ export function readText(text: string): FileArray {
         if (cells.length !== width)
             throw new Error(`line ${line} has ${cells.length} numbers, and the first has ${width}`);
         cells.forEach((cell, column) => {
-            if (!plainNumber.test(cell)) throw new Error(`line ${line}: '${cell.slice(0, 40)}' is not a number`);
-            data[row * width + column] = Number(cell.replace(/inf.*/i, "Infinity"));
+            const plain = cell.replace(",", ".").replace("−", "-");
+            if (!plainNumber.test(plain)) throw new Error(`line ${line}: '${cell.slice(0, 40)}' is not a number`);
+            data[row * width + column] = Number(plain.replace(/inf.*/i, "Infinity"));
             if (!/[an]/i.test(cell) && !Number.isFinite(data[row * width + column]))
                 throw new Error(`line ${line}: ${cell.slice(0, 40)} is too large for float32`);
         });
