@@ -27,6 +27,8 @@ def pytest_configure(config):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     slow = tuple(line for line in (ROOT / "tests/slow_cases.txt").read_text().splitlines() if line)
+    # The longest tests start first, so that no worker is left with them at the end.
+    items.sort(key=lambda item: not item.get_closest_marker("browser"))
     for item in items:
         if item.name.startswith(slow):
             item.add_marker(pytest.mark.full_size)

@@ -5,6 +5,7 @@ import re
 import sys
 from math import prod
 from pathlib import Path
+from typing import Sequence
 
 from running import COURSE, Failure, run_c, run_kernel
 from trials import EXERCISES, Rule, Trial, demands_of
@@ -21,7 +22,7 @@ def put_to(trial: Trial, source: Path) -> None:
     options = [*(f"--{name} {count}" for name, count in trial.counts.items()),
                *(f"--feed {output}={fed}" for output, fed in trial.feed.items()),
                *(f"--edge {name}={rule}" for name, rule in trial.edges.items())]
-    outputs = [run_c(source)] if source.suffix == ".c" else run_kernel(
+    outputs: Sequence[Sequence[float]] = [run_c(source)] if source.suffix == ".c" else run_kernel(
         source, trial.shape, " ".join(trial.wanted), " ".join(options), **trial.inputs)[0]
     small = "".join(f"\n    {name} = {list(data.values)}" for name, data in trial.inputs.items()
                     if len(data.values) <= 60)
