@@ -18,6 +18,16 @@ bool fm_holds(bool comparison) { return comparison == fm_true; }
 bool fm_holds(bool comparison) { return comparison; }
 #endif
 
+// A ?: whose arms compute something is a branch to Chromium's software renderer, and each one more in a
+// loop doubles its time to compile. Here the arms are ready before the choice.
+bool fm_choose(bool is_a, bool a, bool b) { return is_a ? a : b; }
+int fm_choose(bool is_a, int a, int b) { return is_a ? a : b; }
+float fm_choose(bool is_a, float a, float b) { return is_a ? a : b; }
+vec2 fm_choose(bool is_a, vec2 a, vec2 b) { return is_a ? a : b; }
+#if FM_INTEGERS
+uint fm_choose(bool is_a, uint a, uint b) { return is_a ? a : b; }
+#endif
+
 // No algebra reaches inside this. A factor of fm_one would only be moved elsewhere in a product.
 float fm_sealed(float x) { return fm_holds(true) ? x : fm_nought; }
 
@@ -45,7 +55,7 @@ float fm_except(float usual, bool is_edge, float at_edge) { return FM_INFINITIES
 bool fm_has_minus(float x) { return fm_less(x, 0.0) || (FM_INFINITIES == 1 && fm_less(fm_one / x, 0.0)); }
 
 // The result of an odd function, from its result for the size of x.
-float fm_odd(float result, float x) { return fm_except(fm_has_minus(x) ? -result : result, fm_is_nan(x), x); }
+float fm_odd(float result, float x) { return fm_except(fm_choose(fm_has_minus(x), -result, result), fm_is_nan(x), x); }
 
 // Two parts of 12 bits, so that the product of any two such parts is exact.
 vec2 fm_parts(float x)

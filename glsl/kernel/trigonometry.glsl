@@ -35,7 +35,10 @@ float fm_reduced(float angle)
 }
 
 // The size of an angle, or its distance from pi if that is less. The last term is what fm_pi lacks.
-float fm_acute(float angle) { return abs(angle) > 0.5 * fm_pi ? (fm_pi - abs(angle)) * fm_one - 8.742278e-8 : abs(angle); }
+float fm_acute(float angle)
+{
+    return fm_choose(abs(angle) > 0.5 * fm_pi, (fm_pi - abs(angle)) * fm_one - 8.742278e-8, abs(angle));
+}
 
 float fm_sin(float angle)
 {
@@ -52,9 +55,9 @@ float fm_cos(float angle)
     float size = 1.0 - square * (1.0 / 2.0 - square * (1.0 / 24.0 - square * late));
 #if FM_FLOAT32
     float left = (0.5 * fm_pi - x) * fm_one - 4.371139e-8; // near a zero, the sine of what is left keeps more digits
-    size = left < 0.03 ? left - left * left * left / 6.0 : size;
+    size = fm_choose(left < 0.03, left - left * left * left / 6.0, size);
 #endif
-    return abs(reduced) > 0.5 * fm_pi ? -size : size;
+    return fm_choose(abs(reduced) > 0.5 * fm_pi, -size, size);
 }
 
 float fm_tan(float angle) { return fm_sin(angle) / fm_cos(angle); }
@@ -62,21 +65,21 @@ float fm_tan(float angle) { return fm_sin(angle) / fm_cos(angle); }
 // From 0 to 1. Taylor's series is quick below tan(pi / 8), and a turn by pi / 4 brings the rest there.
 float fm_small_atan(float slope)
 {
-    float x = slope > 0.4142 ? (slope - 1.0) / (slope + 1.0) : slope, square = x * x;
+    float x = fm_choose(slope > 0.4142, (slope - 1.0) / (slope + 1.0), slope), square = x * x;
     float late = 1.0 / 9.0 - square * (1.0 / 11.0 - square * (1.0 / 13.0 - square / 15.0));
     float angle = x - x * square * (1.0 / 3.0 - square * (1.0 / 5.0 - square * (1.0 / 7.0 - square * late)));
-    return slope > 0.4142 ? 0.25 * fm_pi + angle : angle;
+    return fm_choose(slope > 0.4142, 0.25 * fm_pi + angle, angle);
 }
 
 float fm_atan2(float y, float x)
 {
     vec2 sides = vec2(min(abs(y), abs(x)), max(abs(y), abs(x)));
 #if FM_FLOAT32
-    sides = sides.y > 1e30 ? 0.25 * sides : sides; // or its reciprocal would count as 0
+    sides = fm_choose(sides.y > 1e30, 0.25 * sides, sides); // or its reciprocal would count as 0
 #endif
-    float angle = fm_small_atan(sides.y == 0.0 ? 0.0 : sides.x == sides.y ? 1.0 : sides.x / sides.y);
-    angle = abs(y) > abs(x) ? 0.5 * fm_pi - angle : angle;
-    return fm_except(fm_odd(fm_has_minus(x) ? fm_pi - angle : angle, y), fm_is_nan(x), x);
+    float angle = fm_small_atan(fm_choose(sides.y == 0.0, 0.0, fm_choose(sides.x == sides.y, 1.0, sides.x / sides.y)));
+    angle = fm_choose(abs(y) > abs(x), 0.5 * fm_pi - angle, angle);
+    return fm_except(fm_odd(fm_choose(fm_has_minus(x), fm_pi - angle, angle), y), fm_is_nan(x), x);
 }
 
 float fm_atan(float slope) { return fm_atan2(slope, 1.0); }

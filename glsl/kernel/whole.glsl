@@ -1,7 +1,7 @@
 // Whole numbers. Before GLSL 1.30 a chip keeps them in floats, which are exact up to FM_EXACT.
 
 // NVIDIA's driver 580 takes -abs(i) to be below every negative constant.
-int fm_size(int i) { return i < 0 ? -i : i; }
+int fm_size(int i) { return fm_choose(i < 0, -i, i); }
 
 #if FM_INTEGERS
 bool fm_sum_overflows(int a, int b) { return ((a ^ (a + b)) & (b ^ (a + b))) < 0; }
@@ -63,11 +63,11 @@ float fm_remainder(float x, float y)
 #if FM_FLOAT32
     if (b > 1e30) // too large to split into parts
         a /= 65536.0, b /= 65536.0, scale = 65536.0;
-    a = a > 1e15 * b ? 0.0 : fm_take_away(a, b); // past that, the last bit of x spans many y
+    a = fm_choose(a > 1e15 * b, 0.0, fm_take_away(a, b)); // past that, the last bit of x spans many y
 #endif
     float rest = fm_take_away(a, b);
-    rest = scale * clamp(rest < 0.0 ? rest + b : rest >= b ? rest - b : rest, 0.0, b);
-    rest = fm_less(abs(x), abs(y)) ? abs(x) : rest;
-    rest = rest > 0.0 && (x < 0.0) != (y < 0.0) ? abs(y) - rest : rest;
-    return fm_except(y < 0.0 ? -rest : rest, !fm_is_finite(x) || !fm_less(0.0, abs(y)), fm_not_a_number());
+    rest = scale * clamp(fm_choose(rest < 0.0, rest + b, fm_choose(rest >= b, rest - b, rest)), 0.0, b);
+    rest = fm_choose(fm_less(abs(x), abs(y)), abs(x), rest);
+    rest = fm_choose(rest > 0.0 && (x < 0.0) != (y < 0.0), abs(y) - rest, rest);
+    return fm_except(fm_choose(y < 0.0, -rest, rest), !fm_is_finite(x) || !fm_less(0.0, abs(y)), fm_not_a_number());
 }

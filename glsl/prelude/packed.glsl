@@ -15,7 +15,8 @@ float fm_unpack(vec4 texel)
     vec4 bytes = floor(255.0 * texel + 0.5);
     float positive = float(bytes.z < 128.0); // the sign's bit stands where the leading 1 belongs
     float significand = dot(bytes.xyz, vec3(1.0 / 8388608.0, 1.0 / 32768.0, 1.0 / 128.0)) + positive;
-    float value = (2.0 * positive - 1.0) * significand * (bytes.w < 1.0 ? 0.0 : exp2(bytes.w - 127.0));
+    float power = exp2(bytes.w - 127.0);
+    float value = (2.0 * positive - 1.0) * significand * (bytes.w < 1.0 ? 0.0 : power);
 #if FM_INFINITIES
     value = bytes.w == 255.0 && significand > 1.0 ? fm_nan : value;
 #endif

@@ -96,6 +96,28 @@ for (const [api, profile] of [
 
 await page.evaluate(async () => (globalThis.gpu = await fragmill.open()));
 
+// As branches, these would take SwiftShader longer to compile than anyone could wait.
+test("a loop may hold many choices, its own and those of its functions", async () => {
+    const names = "sqrt exp log sin cos atan sinh cosh tanh asinh log1p expm1".split(" ");
+    const terms = [1, 2, 3].flatMap((n) => names.map((name) => `${name}(x / ${n}.0)`));
+    const flips = Array.from({ length: 40 }, (_, i) => `w = w > ${i} ? 9 - w : w + 7;`).join(" ");
+    const body = (int, float) => `
+        ${int} w = 3; ${float} sum = 0.0;
+        for (${int} i = 1; i <= turns; i++) { ${float} x = 0.125 * float(i); sum += ${terms.join(" + ")}; ${flips} }
+        z = sum + float(w);`;
+    const wanted = new Function("turns", "float", `with (Math) { ${body("let", "let")} return z; }`)(5, Number);
+    const got = await page.evaluate(
+        async (source) => {
+            const gpu = await fragmill.open();
+            const kernel = await gpu.kernel(source, { inputs: ["count"], outputs: ["z"] });
+            const { z } = await kernel.run({ count: [5] });
+            return z.item().finally(() => gpu.close());
+        },
+        `void kernel() { int turns = int(count()); ${body("int", "float")} }`,
+    );
+    assert.ok(Math.abs(got - wanted) < 1e-5 * Math.abs(wanted), `${got}, not ${wanted}`);
+});
+
 test("a flow goes on in slices, is painted, and draws its obstacle the right way up", async () => {
     const got = await page.evaluate(async () => {
         const flow = await gpu.windTunnel({ scene: "channel", shape: [16, 32], reynolds: 2, latticeSpeed: 0.02 });

@@ -207,6 +207,8 @@ static const char *pattern_of(const fm_printer *p, const fm_node *node)
     if (op == FM_OP_ADD && node->kind == FM_SIGNED && fm_is_constant(node->in[1]) &&
         fm_lies_within(node->in[1], -INT32_MAX, -1))
         return "@0 - #1";
+    if (op == FM_OP_SELECT && p->open_loops)
+        return "fm_choose($0, $1, $2)";
     if (op == FM_OP_ABS && node->kind == FM_SIGNED && p->has_integers)
         return "fm_size($0)";
     if (node->kind == FM_BOOLEAN && op <= FM_OP_XOR)

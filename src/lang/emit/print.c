@@ -129,6 +129,7 @@ static void open_block(fm_printer *p, const fm_region *region)
         }
     }
     indent(p, region->outer);
+    p->open_loops += region->form != FM_BRANCH;
     if (region->form == FM_BRANCH)
         fm_print_pattern(p, "if ($0) {\n", region->head);
     else if (p->target->dialect == FM_GLSL_ES_100) /* which has no other loop */
@@ -161,6 +162,7 @@ static void close_block(fm_printer *p, const fm_region *region)
                 fm_print_pattern(p, "$1;\n", node);
         }
     }
+    p->open_loops -= region->form != FM_BRANCH;
     indent(p, region->outer);
     PRINT("}\n");
 }

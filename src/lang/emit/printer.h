@@ -12,7 +12,7 @@ typedef struct fm_printer {
     bool has_integers;
     fm_text declarations, loads, code;
     fm_list reads, uniforms;
-    int labels;
+    int labels, open_loops;
 } fm_printer;
 
 /* names.c. Each declares its subject when first asked. */
