@@ -64,7 +64,7 @@ SMALL_PROGRAMS := $(patsubst %.c,$(BUILD)/%,examples/chain.c examples/multiply.c
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
 
-.PHONY: ALWAYS all deps demo course test test-programs validate sanitize fuzz test-ports hardware lint format clean
+.PHONY: ALWAYS all deps demo course test test-programs test-apis validate sanitize fuzz test-ports hardware lint format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -75,7 +75,7 @@ AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
 deps:
 	tools/install-deps $(sort $(filter course web bench-web test validate sanitize fuzz lint hardware test-ports \
-		dist-windows,$(patsubst site,web,$(patsubst npm-package,web,$(MAKECMDGOALS)))))
+		dist-windows,$(patsubst site,web,$(patsubst npm-package,web,$(patsubst test-apis,test,$(MAKECMDGOALS))))))
 
 # One line says that there is compiling to do. V=1 shows every command.
 $(V).SILENT:
@@ -142,6 +142,10 @@ test: test-programs $(TESTED_PACKAGE)
 
 validate: test-programs python site
 	FRAGMILL_BUILD=$(BUILD) $(PYTHON) -m pytest -m full_size $(PYTEST_FLAGS)
+
+test-apis: test-programs python
+	set -e; for api in core es3 es2; do FRAGMILL_API=$$api FRAGMILL_BUILD=$(BUILD) $(PYTHON) -m pytest \
+		-m '$(TEST_MARKS) and not installs and not mesa and not browser' $(PYTEST_FLAGS); done
 
 sanitize: | $(AFTER_DEPS)
 	$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O0 -g -fsanitize=$(SANITIZERS)' \

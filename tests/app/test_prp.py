@@ -173,6 +173,7 @@ def wait_to_record(fragmill, queue):
     return run
 
 
+@pytest.mark.beyond_es2
 @pytest.mark.parametrize("before, after, aids", [
     ("PRP={}1,2,4423,-1\n", "PRP={A},1,2,4423,-1\n", "A"),
     ("PRP={A},1,2,4423,-1\n", "PRPDC={B},1,2,4423,-1\nPRP={A},1,2,4423,-1\n", "AB")])

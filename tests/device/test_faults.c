@@ -145,7 +145,10 @@ static void a_variant_that_miscomputes_is_passed_over(void **state)
     fault.sabotage = "#define dFdy(value) (2.0 * (value))\n";
     assert_ok(square_ones(*state, 40));
     assert_ok(fm_pick_variant(*state, &fm_matmul_job, &variant));
-    assert_int_equal(variant, ((fm_device *)*state)->software ? FM_TALL : FM_STRIP);
+    const fm_device *device = *state;
+    assert_int_equal(variant, device->caps.draw_buffers < 8 ? FM_TILE
+                              : device->software            ? FM_TALL
+                                                            : FM_STRIP);
     assert_status(fm_test_variant(*state, &fm_matmul_job, FM_QUAD), FM_E_WRONG_ANSWER);
 }
 

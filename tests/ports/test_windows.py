@@ -14,7 +14,6 @@ from conftest import BUILD
 
 pytestmark = pytest.mark.ports
 MINGW = {32: "i686-w64-mingw32", 64: "x86_64-w64-mingw32"}
-only_32 = pytest.mark.parametrize("bits", [32], scope="module")
 BINARIES = ["fragmill.exe", "fragmill.dll", "libgmp-10.dll"]
 
 # The import libraries offer these, but the msvcrt.dll of Windows XP has none of them.
@@ -28,12 +27,21 @@ def bits(request):
     return request.param
 
 
-@pytest.fixture(scope="module")
-def unpacked(tmp_path_factory, bits):
+def unpack(tmp_path_factory, bits):
     folder = tmp_path_factory.mktemp("Program Files")
     [archive] = BUILD.glob(f"fragmill-*-win{bits}.zip")
     zipfile.ZipFile(archive).extractall(folder)
     return folder / archive.stem
+
+
+@pytest.fixture(scope="module")
+def unpacked(tmp_path_factory, bits):
+    return unpack(tmp_path_factory, bits)
+
+
+@pytest.fixture(scope="module")
+def for_xp(tmp_path_factory):
+    return unpack(tmp_path_factory, 32)
 
 
 @pytest.fixture(scope="module")
@@ -70,9 +78,8 @@ def test_it_holds_the_program_the_library_and_every_licence(unpacked):
 
 
 @pytest.mark.parametrize("name", BINARIES)
-@only_32
-def test_it_imports_nothing_newer_than_windows_xp(fragmill, unpacked, name):
-    listing = fragmill.program(f"{MINGW[32]}-objdump", "-p", unpacked / name).stdout
+def test_it_imports_nothing_newer_than_windows_xp(fragmill, for_xp, name):
+    listing = fragmill.program(f"{MINGW[32]}-objdump", "-p", for_xp / name).stdout
     assert int(re.search(r"MajorSubsystemVersion\s+(\d+)", listing)[1]) <= 5
     imports = {library.lower(): set(re.findall(r"^\s+\w+\s+\d+\s+(\w+)$", table, re.M))
                for library, table in re.findall(r"DLL Name: (\S+)\n(.*?)\n\n", listing, re.S)}
@@ -89,9 +96,8 @@ def test_it_imports_nothing_newer_than_windows_xp(fragmill, unpacked, name):
 
 
 @pytest.mark.parametrize("name", BINARIES)
-@only_32
-def test_no_instruction_needs_sse2(fragmill, unpacked, name):
-    code = fragmill.program(f"{MINGW[32]}-objdump", "-d", unpacked / name).stdout
+def test_no_instruction_needs_sse2(fragmill, for_xp, name):
+    code = fragmill.program(f"{MINGW[32]}-objdump", "-d", for_xp / name).stdout
     assert "fmul" in code and "%xmm" not in code
 
 
