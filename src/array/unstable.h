@@ -21,7 +21,7 @@ fm_status fm_kernel_show(fm_kernel *kernel, const fm_run_desc *run, char **shade
 fm_status fm_kernel_use_dialect(fm_kernel *kernel, fm_dialect dialect);
 
 extern const fm_job fm_kernel_job, fm_maths_job, fm_reduce_job, fm_scan_job, fm_sort_job,
-    fm_scatter_job, fm_blur_job;
+    fm_scatter_job, fm_blur_job, fm_tensor_job;
 fm_benchmark fm_bench_kernels, fm_bench_reduce, fm_bench_scan, fm_bench_sort, fm_bench_blur;
 
 #endif

@@ -197,7 +197,8 @@ def test_selftest_passes_every_variant_of_the_profile(fragmill, profile, support
     is_newer = profile.startswith("gl")
     assert report["jobs"] == (ALL_OK if is_newer else OLDER)
     assert report["parts"] == {
-        **dict.fromkeys("fft live ceilings maths matmul-helpers nbody-survey".split(), "ok"),
+        **dict.fromkeys("fft live ceilings maths matmul-helpers nbody-survey tensors".split(),
+                        "ok"),
         "lbm-teaching": "unsupported" if profile == "rgba8" else "ok",
         **dict.fromkeys(["extended", "matmul-extended", "nbody-extended", "scatter"],
                         "ok" if is_newer else "unsupported")}

@@ -13,7 +13,10 @@ PROFILES = {"prelude/packed.glsl": "rgba8", "matmul/team.glsl": "rgba8"}
 
 def break_shader(fragmill, name):
     """Its opening comment loses its slashes, also wherever it is included."""
-    first = (ROOT / "glsl" / name).read_bytes().split(b"\n")[0]
+    text = (ROOT / "glsl" / name).read_bytes()
+    if name == "tensor/elementwise.glsl":  # its first paragraph is never compiled
+        text = text[text.index(b"\n\n//") + 2:]
+    first = text.split(b"\n")[0]
     program = fragmill.executable.read_bytes()
     assert first.startswith(b"//") and first in program
     fragmill.executable = fragmill.folder / "broken"

@@ -177,7 +177,7 @@ const cli_command cli_array[] = {
     { "scan", "prefix sums", scan_help, run_scan, &fm_scan_job, .bench = fm_bench_scan },
     { "sort", "sort an array", sort_help, run_sort, &fm_sort_job, .bench = fm_bench_sort },
     { "histogram", "count an array's elements in bins", histogram_help, cli_run_histogram,
-      .parts = { &fm_scatter_job } },
+      .parts = { &fm_scatter_job, &fm_tensor_job } },
     { "fft", "the Fourier transform of an array", fft_help, cli_run_fft },
     { "blur", "a Gaussian blur of a PNG image", blur_help, cli_run_blur, &fm_blur_job,
       .bench = fm_bench_blur },

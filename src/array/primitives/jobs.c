@@ -92,6 +92,8 @@ static fm_status check_scan(fm_device *device, int variant)
 {
     (void)variant;
     FM_TRY(fm_scan_compile(device, FM_FLOAT32, (fm_program *[3]){ 0 }));
+    if (device->caps.glsl >= 130)
+        FM_TRY(fm_overflow_compile(device, FM_INT32, &(fm_program *){ NULL }));
     return run_trial(device, "scan", 1, try_scan);
 }
 

@@ -40,6 +40,7 @@ fm_status fm_read_element(fm_device *device, const fm_texture *texture, fm_type 
 /* These compile all that the work needs. */
 fm_status fm_reduce_compile(fm_device *device, fm_type type, fm_reduction reduction,
                             fm_program *programs[2]);
+fm_status fm_overflow_compile(fm_device *device, fm_type type, fm_program **program);
 fm_status fm_scan_compile(fm_device *device, fm_type type, fm_program *programs[3]);
 fm_status fm_sort_compile(fm_device *device, fm_type type);
 fm_status fm_bitonic_compile(fm_device *device, fm_type type, fm_program *programs[6]);

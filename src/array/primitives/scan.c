@@ -24,6 +24,11 @@ fm_status fm_scan_compile(fm_device *device, fm_type type, fm_program *programs[
     return FM_OK;
 }
 
+fm_status fm_overflow_compile(fm_device *device, fm_type type, fm_program **program)
+{
+    return fm_element_program(device, "scan/overflow.glsl", type, false, NULL, program);
+}
+
 static fm_status carry(scan *s, const fm_texture *total, const fm_texture *before)
 {
     fm_device *device = s->array->device;
@@ -84,8 +89,7 @@ static fm_status check_overflow(const scan *s, const fm_texture *sums)
     fm_pass pass = { .inputs = { { "source", &array->grid.textures[s->tile] }, { "sums", sums } },
                      .cost = 3 * FM_FETCH_COST };
     fm_describe_tile(&pass, array, s->tile);
-    FM_TRY(
-        fm_element_program(device, "scan/overflow.glsl", array->type, false, NULL, &pass.program));
+    FM_TRY(fm_overflow_compile(device, array->type, &pass.program));
     FM_TRY(fm_texture_new_as(device, &marks, sums->width, sums->height, 1, FM_BYTE));
     fm_status status = fm_draw_whole(device, &pass, &marks);
     if (status == FM_OK)
