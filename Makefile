@@ -75,7 +75,8 @@ AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
 deps:
 	tools/install-deps $(sort $(filter course web bench-web test validate sanitize fuzz lint hardware test-ports \
-		dist-windows,$(patsubst site,web,$(patsubst npm-package,web,$(patsubst test-apis,test,$(MAKECMDGOALS))))))
+		dist-windows,$(MAKECMDGOALS)) \
+		$(if $(filter site npm-package,$(MAKECMDGOALS)),web) $(if $(filter test-apis,$(MAKECMDGOALS)),test))
 
 # One line says that there is compiling to do. V=1 shows every command.
 $(V).SILENT:

@@ -288,5 +288,6 @@ def test_show_glsl(fragmill):
     shader = fragmill("run", fragmill.root / "examples/saxpy.glsl", "--in", "x=x.npy", "--in",
                       "y=x.npy", "--set", "alpha=1234", "--out", "z=z.npy", "--show-glsl").stdout
     assert re.search(r"z_\d = alpha_\d \* x_\d \+ y_\d;", shader) and shader.count("#version") == 1
-    assert "1234" not in shader and len(shader.splitlines()) < 32
+    most_lines = 31 if shader.startswith("#version 100") else 29  # ES 1.00 has a longer preamble
+    assert "1234" not in shader and len(shader.splitlines()) <= most_lines
     assert np.load(fragmill.folder / "z.npy") == 1235

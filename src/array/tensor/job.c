@@ -1,13 +1,15 @@
-/* Known answers for the kernels behind tensors: sorting, searching, random integers and arithmetic.
- */
+/* Known answers for the kernels behind tensors: sorts, searches, random integers and formulas. */
 #include <fragmill/tensor.h>
 
 #include "array/unstable.h"
 #include "device/tuner.h"
 
 enum {
-    COUNT = 5,
-    GIVEN = 0,
+    COUNT = 5
+};
+
+enum {
+    GIVEN,
     SORTED,
     RESULT,
     TENSORS
