@@ -74,6 +74,11 @@ typedef struct fm_span {
     size_t bytes;
 } fm_span;
 
+/* GCC would take a pointer to const for a read, and warn of a buffer that is yet to be filled. */
+#if defined(__GNUC__) && __GNUC__ >= 11
+static inline fm_span fm_span_of(const void *data, size_t bytes) __attribute__((access(none, 1)));
+#endif
+
 static inline fm_span fm_span_of(const void *data, size_t bytes)
 {
     fm_span span = { (void *)data, bytes };
