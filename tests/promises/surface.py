@@ -27,7 +27,7 @@ def values_of(expressions, flags):
 
 def library():
     text = "".join(path.read_text() for path in sorted(INCLUDE.glob("fragmill/*.h")))
-    text = re.sub(r"/\*.*?\*/", "", text, flags=re.S)
+    text = re.sub(r"/\*.*?\*/|^static [^\n]*__attribute__.*?;", "", text, flags=re.S | re.M)
     for declaration in re.findall(r"^(?:FM_API|static inline|typedef int) [^;{]*", text, re.M):
         yield " ".join(declaration.split())
     for macro in sorted(set(re.findall(r"#define (FM_\w+)", text))):
