@@ -41,15 +41,17 @@ PROGRAM_SOURCES := $(call below,src/app) $(patsubst %,compat/%.c,lock lock_$(SYS
 LIBRARY_SOURCES := $(filter-out $(MERSENNE_SOURCES) $(PROGRAM_SOURCES) src/web/%,$(call below,src)) \
 	$(patsubst %,compat/%.c,context os os_$(SYSTEM) $(CONTEXTS))
 # What the fuzzers reach, and so must have instrumented.
-READER_SOURCES := $(call below,src/base src/lang src/app/files src/app/gimps src/jobs/lbm/scene) \
+READER_SOURCES := $(call below,src/base src/lang src/app/files src/app/gimps src/jobs/lbm/scene src/jobs/lbm/body) \
 	$(wildcard src/app/work/worktodo*.c src/jobs/*.c) compat/os_posix.c \
 	$(wildcard src/app/*/checkpoint.c) \
 	$(patsubst %,src/%.c,app/lbm/physics app/nbody/bodies app/prime/savefile app/simulation/energy_log \
-		jobs/lbm/check jobs/lbm/geometry jobs/nbody/units jobs/pic/advice jobs/pic/scene jobs/tf/range) \
+		$(addprefix jobs/lbm/,boundary check domain inlet) jobs/nbody/units jobs/pic/advice jobs/pic/scene jobs/tf/range) \
 	$(filter compat/%,$(PROGRAM_SOURCES))
 TEST_SOURCES := $(wildcard tests/*/test_*.c)
 
 VERSION := $(shell sed -n 's/^.define FM_VERSION "\(.*\)"/\1/p' src/include/fragmill/base.h)
+# It rises whenever a public struct's layout changes.
+ABI := 1
 LIBRARY := $(BUILD)/libfragmill.a
 MERSENNE := $(BUILD)/libfragmill-mersenne.a
 SHARED_LIBRARY := $(LIBRARY:.a=.so.$(VERSION))
@@ -104,7 +106,7 @@ $(LIBRARY) $(MERSENNE):
 	$(AR) qcs $@ $^
 
 # The second library also calls some of the first's own functions, under this release's name only.
-SHARE = $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,defs,-soname,$(@F:.$(VERSION)=.0),--version-script=$@.map -o $@
+SHARE = $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,defs,-soname,$(@F:.$(VERSION)=.$(ABI)),--version-script=$@.map -o $@
 $(SHARED_LIBRARY): $(LIBRARY_OBJECTS) $(MERSENNE) packaging/exports
 	packaging/exports $(VERSION) $(LIBRARY_OBJECTS) -- $(MERSENNE) >$@.map
 	$(SHARE) $(LIBRARY_OBJECTS) $(LIBRARY_LIBS)

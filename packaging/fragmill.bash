@@ -14,7 +14,7 @@ _fragmill() {
         --device) choices="hardware software" ;;
         reduce) choices="sum min max mean argmin argmax" ;;
         --units) choices="si au-day-sun au-year-sun" ;;
-        lbm) choices="cavity channel cylinder tunnel" ;;
+        lbm) choices="cavity channel cylinder porous sphere tunnel" ;;
         nbody) choices="plummer galaxies" ;;
         pic) choices="landau two-stream" ;;
         --precision) choices="single extended" ;;

@@ -6,8 +6,8 @@ PORT ?= 8000
 EMCC ?= NODE_PATH=/usr/share/nodejs emcc
 
 # What draws text is left out, and compat/web stands in for libepoxy and jansson.
-WASM_SOURCES := $(filter-out compat/% $(addprefix src/picture/,canvas.c chart.c plot.c),$(LIBRARY_SOURCES)) \
-	compat/context.c $(filter-out %/index.c %/checkup.c,$(call below,compat/web src/web))
+WASM_SOURCES := $(filter-out compat/% $(addprefix src/picture/,canvas.c chart.c plot.c streamlines.c),$(LIBRARY_SOURCES)) \
+	compat/context.c $(filter-out %/index.c %/flow.c %/checkup.c,$(call below,compat/web src/web))
 WASM_LANGUAGE := $(LANGUAGE) -idirafter compat/web
 WASM_FLAGS ?= -Oz -flto -mnontrapping-fptoint -msign-ext
 WASM_SETTINGS := MODULARIZE ENVIRONMENT=worker FILESYSTEM=0 DYNAMIC_EXECUTION=0 TEXTDECODER=2 \
@@ -17,12 +17,14 @@ WASM_SETTINGS := MODULARIZE ENVIRONMENT=worker FILESYSTEM=0 DYNAMIC_EXECUTION=0 
 # For clang-tidy.
 WASM_TARGET = --target=wasm32-unknown-emscripten --sysroot=$(shell em-config CACHE)/sysroot $(WASM_LANGUAGE)
 
-# The package has two modules, which differ in their list of commands. The linker keeps the code
+# The package has three modules, which differ in their list of commands. The linker keeps the code
 # that those reach, but cannot tell which shaders.
-MODULES := index checkup
+MODULES := index flow checkup
 SHADERS_checkup := $(filter-out glsl/tf/% glsl/prime/%,$(SHADERS))
-SHADERS_index := $(filter-out %_ceiling.glsl glsl/prelude/ext% $(patsubst %,glsl/%.glsl,fft/butterfly fft/layers \
-	matmul/extended prelude/complex lbm/teaching live/legend),$(SHADERS_checkup))
+SHADERS_index := $(filter-out %_ceiling.glsl glsl/prelude/ext% glsl/lbm/% glsl/vortices/% $(patsubst %,glsl/%.glsl,fft/butterfly fft/layers \
+	matmul/extended prelude/complex live/legend),$(SHADERS_checkup))
+SHADERS_flow := $(filter-out %_ceiling.glsl %/teaching.glsl,$(filter glsl/reduce/shrink.glsl \
+	$(addprefix glsl/,grid/% lbm/% live/% prelude/% probe/% vortices/%),$(SHADERS)))
 PACKAGE_SOURCES := $(wildcard src/web/package/*.ts)
 
 .PHONY: npm-package site web bench-web

@@ -53,6 +53,6 @@ void main()
 #endif
     four = scale * four + offsets;
     float channel = first_channel + channel_and_cell.x;
-    FM_WRITE(0, vec4(channel < 0.5 ? four.x : channel < 1.5 ? four.y : four.z));
+    FM_WRITE(0, vec4(channel < 0.5 ? four.x : channel < 1.5 ? four.y : channel < 2.5 ? four.z : four.w));
 #endif
 }

@@ -1,30 +1,27 @@
-// A cell of the D2Q9 lattice holds nine populations: the fluid that rests, and the fluid on its way
-// to each of the eight neighbours.
+// A cell holds populations: the fluid that rests, and the fluid on its way to each neighbour. In two
+// dimensions there are nine (D2Q9):
 //
-//     diagonals.y   axes.y   diagonals.x
-//        axes.z      rest      axes.x
-//     diagonals.z   axes.w   diagonals.w
+//     xy.y    axes.y   xy.x
+//    axes.z    rest   axes.x
+//     xy.z    axes.w   xy.w
 //
-// So .zwxy turns four directions round. Each number is kept less its value in still fluid (4/9, 1/9
-// or 1/36), which leaves all of a float's digits for the flow.
+// Three dimensions (D3Q19) add the diagonals of the other two planes, in the same order, and the two
+// poles along z. So .zwxy turns any group round. Each number is kept less its value in still fluid,
+// which leaves all of a float's digits for the flow.
 
 struct Cell {
-    vec4 axes, diagonals;
+    vec4 axes, xy;
+#if DIMENSIONS == 3
+    vec4 xz, yz;
+    vec4 poles; // +z, nothing, -z, nothing
+#endif
     float rest;
-    float density; // the sum of all nine, so above that of still fluid; a third of it is the pressure
+    float density; // the sum of them all, so above that of still fluid; a third of it is the pressure
 };
 
-Cell with_rest(vec4 axes, vec4 diagonals, float rest)
-{
-    return Cell(axes, diagonals, rest, dot(axes + diagonals, vec4(1.0)) + rest);
-}
+const float AXIS_WEIGHT = DIMENSIONS == 3 ? 1.0 / 18.0 : 1.0 / 9.0, DIAGONAL_WEIGHT = 1.0 / 36.0;
 
-Cell with_density(vec4 axes, vec4 diagonals, float density)
-{
-    return Cell(axes, diagonals, density - dot(axes + diagonals, vec4(1.0)), density);
-}
-
-const float AXIS_WEIGHT = 1.0 / 9.0, DIAGONAL_WEIGHT = 1.0 / 36.0;
+float sum(vec4 four) { return dot(four, vec4(1.0)); }
 
 vec2 diagonal_momentum(vec4 diagonals)
 {
@@ -32,10 +29,42 @@ vec2 diagonal_momentum(vec4 diagonals)
     return vec2(net.x - net.y, net.x + net.y);
 }
 
-// The fluid's own density is 1, so this is its velocity too (He and Luo's incompressible model).
-vec2 momentum(Cell c) { return c.axes.xy - c.axes.zw + diagonal_momentum(c.diagonals); }
-
 vec2 along_diagonals(vec2 u) { return vec2(u.y + u.x, u.y - u.x); }
+
+// The fluid's own density is 1, so its momentum is its velocity too (He and Luo's incompressible model).
+#if DIMENSIONS == 3
+
+float moving(Cell c) { return sum(c.axes + c.xy + c.xz + c.yz + c.poles); }
+
+vec3 momentum(Cell c)
+{
+    vec3 u = vec3(c.axes.xy - c.axes.zw + diagonal_momentum(c.xy), c.poles.x - c.poles.z);
+    u.xz += diagonal_momentum(c.xz);
+    u.yz += diagonal_momentum(c.yz);
+    return u;
+}
+
+#else
+
+float moving(Cell c) { return sum(c.axes + c.xy); }
+vec3 momentum(Cell c) { return vec3(c.axes.xy - c.axes.zw + diagonal_momentum(c.xy), 0.0); }
+
+#endif
+
+// Either of the last two numbers follows from all the others.
+Cell with_rest(Cell c, float rest)
+{
+    c.rest = rest;
+    c.density = moving(c) + rest;
+    return c;
+}
+
+Cell with_density(Cell c, float density)
+{
+    c.rest = density - moving(c);
+    c.density = density;
+    return c;
+}
 
 #if HALF
 
@@ -57,5 +86,4 @@ vec4 pack(vec4 value) { return value; }
 
 #endif
 
-// Only fragments at the grid's edge need to look round to its other side.
-vec4 fetch(sampler2D source, vec2 at) { return unpack(fm_numbers(source, EDGES == 1 ? fract(at) : at)); }
+vec4 fetch(sampler2D source, vec2 at) { return unpack(fm_numbers(source, at)); }

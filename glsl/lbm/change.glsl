@@ -6,6 +6,6 @@ uniform vec2 now_texel;
 void main()
 {
     vec2 at = fm_pixel() * now_texel;
-    vec2 velocity = fm_numbers(now, at).xy, change = velocity - fm_numbers(earlier, at).xy;
+    vec3 velocity = fm_numbers(now, at).xyz, change = velocity - fm_numbers(earlier, at).xyz;
     FM_WRITE(0, vec4(dot(change, change), dot(velocity, velocity), 0.0, 0.0));
 }

@@ -1,27 +1,32 @@
-// Writes a texel for each cell: its velocity, its density, and 1 if they are past all reason.
+// Writes a texel for each cell in a window, with what is WANTED of it.
 
-#include "lbm/cell.glsl"
-#if BLOCKS
-#include "lbm/layout_block.glsl"
-#else
-#include "lbm/layout_cell.glsl"
-#endif
+#define FIELDS 0 // its velocity and its density
+#define FAULTS 1 // 1 if those are past all reason
+#define SOUND 2  // the strength of the wave that is on its way to an outlet
 
-uniform vec2 origin; // the texel with the first cell
-uniform vec2 force;
+#include "lbm/lattice.glsl"
+#include "lbm/window.glsl"
 
-vec3 fields_of(Cell c) { return vec3(momentum(c) - 0.5 * force, c.density); }
+uniform vec3 force;
+uniform vec3 outward; // through that outlet
 
-#define CHOOSE(i, place) if (cell - SIDE * texel == place) fields = fields_of(left[i])
+#define CHOOSE(i, place) if (cell - SIDE * texel == place) fields = vec4(momentum(left[i]) - 0.5 * force, left[i].density)
 
 void main()
 {
-    vec2 cell = floor(fm_pixel()), texel = floor(cell / SIDE);
-    vec3 fields = vec3(0.0);
-    load(origin + texel + 0.5);
+    vec2 cell = cell_in_window(), texel = floor(cell / SIDE);
+    vec4 fields = vec4(0.0);
+    load(texel + 0.5);
     EACH_CELL(CHOOSE)
 
     // Nothing may pass the speed of sound. NaN fails this test too, as does what an old chip has for it.
-    bool sane = dot(fields.xy, fields.xy) < 1.0 / 3.0 && abs(fields.z) < 16.0;
-    FM_WRITE(0, sane ? vec4(fields, 0.0) : vec4(0.0, 0.0, 0.0, 1.0));
+    bool sane = dot(fields.xyz, fields.xyz) < 1.0 / 3.0 && abs(fields.w) < 16.0;
+#if WANTED == FIELDS
+    FM_WRITE(0, sane ? fields : vec4(0.0));
+#elif WANTED == FAULTS
+    FM_WRITE(0, vec4(sane ? 0.0 : 1.0));
+#else
+    float u = dot(fields.xyz, outward);
+    FM_WRITE(0, vec4(fields.w + sqrt(3.0) * u - 1.5 * u * u));
+#endif
 }

@@ -1,35 +1,44 @@
-// The force on the obstacle is the momentum that populations lose in bouncing off it. This writes
-// each texel's share, for either the axes or the DIAGONALS, since both would not fit a small chip.
+// The force on the obstacle is the momentum that populations lose in bouncing off it. This writes each texel's
+// share of it, or of its moment, and then the moment about z. A small chip takes one of the GROUPS at a time.
 
-#include "lbm/cell.glsl"
-#if BLOCKS
-#include "lbm/layout_block.glsl"
-#else
-#include "lbm/layout_cell.glsl"
-#endif
+#define ALL 0
+#define AXES 1
+#define DIAGONALS 2
+
+#include "lbm/lattice.glsl"
 #include "lbm/boundary.glsl"
+#include "lbm/window.glsl"
 
-uniform sampler2D on_obstacle[2]; // in each rule, 1 for the ways that the obstacle blocks
-uniform vec2 origin;
+uniform vec3 pivot;
+uniform float wants_moment;
 
-vec2 share(Cell before, Cell cell, vec2 rule)
+// What went toward the obstacle, plus what comes back, by the direction in which it comes.
+vec4 both_ways(vec4 left, vec4 pulled, vec4 wall)
 {
-    vec4 blocked = fm_numbers(on_obstacle[DIAGONALS], rule), wall = fm_numbers(walls[DIAGONALS], rule);
-#if DIAGONALS
-    vec4 both_ways = before.diagonals.zwxy + bounce(before.diagonals, cell.diagonals, wall);
-    return -diagonal_momentum(blocked * both_ways);
-#else
-    vec4 exchanged = blocked * (before.axes.zwxy + bounce(before.axes, cell.axes, wall));
-    return exchanged.zw - exchanged.xy;
-#endif
+    return clamp(wall, 0.0, 1.0) * (2.0 * left.zwxy + interpolated(left, pulled, wall));
 }
 
-#define ADD(i, place) total += share(left[i], pulled[i], find_rule(SIDE * texel + place + 0.5))
+vec4 share(Cell left, Cell c, vec2 cell)
+{
+    vec2 rule = find_rule(cell);
+    c.axes = GROUPS == DIAGONALS ? vec4(0.0) : both_ways(left.axes, c.axes, WALLS(0));
+    c.xy = GROUPS == AXES ? vec4(0.0) : both_ways(left.xy, c.xy, WALLS(1));
+#if DIMENSIONS == 3
+    c.xz = both_ways(left.xz, c.xz, WALLS(2));
+    c.yz = both_ways(left.yz, c.yz, WALLS(3));
+    c.poles = both_ways(left.poles, c.poles, POLAR_WALLS);
+#endif
+    vec3 force = -momentum(c), moment = cross(place_of(cell) - pivot, force);
+    return vec4(DIMENSIONS == 3 && wants_moment > 0.5 ? moment : force, moment.z);
+}
+
+#define ADD(i, place) total += share(left[i], pulled[i], cell_in(texel, place))
 
 void main()
 {
-    vec2 texel = origin + floor(fm_pixel()), total = vec2(0.0);
-    load(texel + 0.5);
+    vec2 texel = cell_in_window() + 0.5;
+    vec4 total = vec4(0.0);
+    load(texel);
     EACH_CELL(ADD)
-    FM_WRITE(0, vec4(total, 0.0, 0.0));
+    FM_WRITE(0, total);
 }

@@ -2,14 +2,9 @@
 //
 // Most cells are far from any boundary, so the whole grid is drawn without EDGES, and then the few
 // rectangles that need them are drawn again. A small chip does STREAM and COLLIDE in separate passes,
-// and its edges in one pass for the axes and one for the DIAGONALS.
+// or writes only some TARGETS in each, from the FIRST on.
 
-#include "lbm/cell.glsl"
-#if BLOCKS
-#include "lbm/layout_block.glsl"
-#else
-#include "lbm/layout_cell.glsl"
-#endif
+#include "lbm/lattice.glsl"
 #include "lbm/boundary.glsl"
 #include "lbm/collide.glsl"
 
@@ -18,7 +13,7 @@ Cell advance(Cell before, Cell cell, vec2 place)
 #if !STREAM
     cell = before;
 #elif EDGES
-    cell = meet_boundaries(before, cell, find_rule(SIDE * fm_pixel() + (place + 0.5 - 0.5 * SIDE)));
+    cell = meet_boundaries(before, cell, cell_in(fm_pixel(), place));
 #endif
 #if COLLIDE
     cell = collide(cell);
@@ -27,14 +22,25 @@ Cell advance(Cell before, Cell cell, vec2 place)
 }
 
 #define ADVANCE(i, place) pulled[i] = advance(left[i], pulled[i], place)
+#define STORE(n) FM_WRITE(n, pack(texels[FIRST + n]))
 
 void main()
 {
     load(fm_pixel());
     EACH_CELL(ADVANCE)
+    lay_out(pulled);
+    STORE(0);
 #if TARGETS > 1
-    store(pulled);
-#else
-    FM_WRITE(0, pack(DIAGONALS == 1 ? pulled[0].diagonals : pulled[0].axes));
+    STORE(1);
+    STORE(2);
+#endif
+#if TARGETS > 3
+    STORE(3);
+#endif
+#if TARGETS > 4
+    STORE(4);
+#endif
+#if TARGETS > 5
+    STORE(5);
 #endif
 }

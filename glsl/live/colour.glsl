@@ -1,7 +1,7 @@
 // The second half of a live picture, and the one job here that fragment shaders were made for: it
 // looks up each number's colour. A single row of numbers is drawn as a curve.
 
-uniform sampler2D values, colours, solid;
+uniform sampler2D values, colours, overlay;
 uniform vec2 per_pixel, corner; // from the window's pixels to 0..1 across the picture
 // From a value to 0..1 along the colours. The scale itself could underflow, so it comes as its root.
 uniform float root_of_scale, share_of_zero;
@@ -19,5 +19,6 @@ void main()
     colour = abs(height - share) < 1.5 * abs(per_pixel.y) ? INK : colour;
 #endif
     bool is_number = share < 0.0 || share >= 0.0;
-    FM_TARGET(0) = is_number && fm_fetch(solid, at).x < 0.5 ? colour : STONE;
+    vec4 over = fm_fetch(overlay, at);
+    FM_TARGET(0) = (is_number ? colour : STONE) * (1.0 - over.a) + over;
 }

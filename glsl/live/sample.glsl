@@ -33,7 +33,7 @@ void main()
 #elif MEASURE == LOGARITHM
     float value = 0.30103 * log2(max(dot(at(cell), weights), 1e-12));
 #elif MEASURE == LENGTH
-    float value = length(at(cell).xy) * weights.x;
+    float value = length(at(cell).xyz) * weights.x;
 #else
     float value = curl(cell) * weights.x;
 #endif

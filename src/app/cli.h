@@ -53,8 +53,9 @@ typedef struct cli_command {
     const fm_job *job;      /* for selftest */
     const fm_job *parts[4]; /* likewise: what only some runs use, or only the library */
     fm_benchmark *bench;
-    bool bench_comes_first;            /* since it reads this process's peak memory */
-    const char *files[10], *series[3]; /* of a simulation: its results, and its frames */
+    bool bench_comes_first; /* since it reads this process's peak memory */
+    /* Of a simulation: its results, and its frames, which are PNG unless they have an ending. */
+    const char *files[20], *series[7];
 } cli_command;
 
 /* The one after `command` in the whole program, or with NULL the first. NULL after the last. */
@@ -77,8 +78,12 @@ fm_status cli_real(const char *option, const char *value, double least, double m
 fm_status cli_whole(const char *option, const char *value, int64_t least, int64_t most,
                     int64_t *number);
 
-/* WxH, or W alone with a height of 0. */
-bool cli_read_size(const char *text, long size[2]);
+/* Up to `most` finite numbers with one of `separators` between them. Gives their count, or 0 if the
+ * text is anything else. */
+int cli_read_numbers(const char *text, const char *separators, int most, double *numbers);
+
+/* W, WxH or WxHxD. Gives the count of sides, or 0. */
+int cli_read_size(const char *text, long size[3]);
 
 fm_status cli_open_options(cli *run, fm_open_options *options);
 

@@ -54,7 +54,8 @@ static void obey_key(live_window *window, int key)
 static void follow_mouse(live_window *window, const fm_event *event)
 {
     fm_rect frame = window->frame;
-    if (!window->subject->paint || frame.width == 0)
+    fm_subject *subject = window->subject;
+    if (!(subject->paint || fm_has_camera(subject, window->field)) || frame.width == 0)
         return;
     double x = (event->at[0] - frame.x) / frame.width, y = (event->at[1] - frame.y) / frame.height;
     bool goes_on = event->kind == FM_EVENT_DRAG;
@@ -62,11 +63,16 @@ static void follow_mouse(live_window *window, const fm_event *event)
         window->is_painting = fmin(x, y) >= 0 && fmax(x, y) <= 1;
     if (!window->is_painting)
         return;
-    window->strokes[window->stroke_count++] =
-        (fm_stroke){ { goes_on ? window->mouse[0] : x, goes_on ? window->mouse[1] : y },
-                     { x, y },
-                     window->brush / frame.width,
-                     event->is_second_button };
+    if (fm_has_camera(subject, window->field) && goes_on) {
+        subject->orbit[0] -= 180 * (x - window->mouse[0]);
+        subject->orbit[1] = fmin(90, fmax(-90, subject->orbit[1] - 120 * (y - window->mouse[1])));
+    }
+    if (subject->paint)
+        window->strokes[window->stroke_count++] =
+            (fm_stroke){ { goes_on ? window->mouse[0] : x, goes_on ? window->mouse[1] : y },
+                         { x, y },
+                         window->brush / frame.width,
+                         event->is_second_button };
     window->mouse[0] = x;
     window->mouse[1] = y;
 }
@@ -83,6 +89,9 @@ static void obey_events(live_window *window)
     while (can_take_events(window) && fm_window_next_event(&event)) {
         if (event.kind == FM_EVENT_KEY)
             obey_key(window, event.key);
+        else if (event.kind == FM_EVENT_WHEEL && fm_has_camera(window->subject, window->field))
+            window->subject->zoom =
+                fmin(100, fmax(0.1, window->subject->zoom * pow(1.15, event.at[1])));
         else if (event.kind == FM_EVENT_WHEEL)
             window->brush = fmin(200, fmax(1, window->brush * pow(1.25, event.at[1])));
         else if (event.kind != FM_EVENT_DAMAGE)
@@ -124,8 +133,10 @@ static fm_status draw_with_labels(live_window *window, int64_t step)
              window->run->paused ? ", paused" : "");
     snprintf(keys, sizeof keys,
              "Space: pause   N: step   F: field   + -: pace %" PRId64 "   Up, Down: %s",
-             subject->pace, subject->can_zoom ? "zoom" : "scale");
-    snprintf(mouse, sizeof mouse, "Esc: save and quit");
+             subject->pace,
+             subject->can_zoom || fm_has_camera(subject, window->field) ? "zoom" : "scale");
+    snprintf(mouse, sizeof mouse, "Esc: save and quit%s",
+             fm_has_camera(subject, window->field) ? "   Drag: orbit   Wheel: zoom" : "");
     if (subject->paint)
         snprintf(mouse, sizeof mouse,
                  "Esc: save and quit   Left: paint   Right: erase   Wheel: brush %.0f",

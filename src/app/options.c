@@ -16,7 +16,7 @@ static const char common_help[] =
     "  --quiet           show no progress\n";
 
 enum {
-    MOST_OPTIONS = 32,
+    MOST_OPTIONS = 40,
     FIRST_LONG_CODE = 256
 };
 
@@ -145,15 +145,33 @@ fm_status cli_whole(const char *option, const char *value, int64_t least, int64_
     return FM_OK;
 }
 
-bool cli_read_size(const char *text, long size[2])
+int cli_read_numbers(const char *text, const char *separators, int most, double *numbers)
 {
-    char *end;
-    size[0] = strtol(text, &end, 10);
-    size[1] = 0;
-    bool has_height = *end == 'x' || *end == 'X';
-    if (has_height)
-        size[1] = strtol(end + 1, &end, 10);
-    return !*end && size[0] > 0 && size[1] >= has_height;
+    for (int count = 0; count < most;) {
+        char *end;
+        numbers[count] = strtod(text, &end);
+        if (end == text || !isfinite(numbers[count++]) || !strchr(separators, *end))
+            return 0;
+        if (!*end)
+            return count;
+        text = end + 1;
+    }
+    return 0;
+}
+
+int cli_read_size(const char *text, long size[3])
+{
+    size[1] = size[2] = 0;
+    for (int count = 0; count < 3;) {
+        char *end;
+        size[count] = strtol(text, &end, 10);
+        if (size[count++] < 1 || !strchr("xX", *end))
+            return 0;
+        if (!*end)
+            return count;
+        text = end + 1;
+    }
+    return 0;
 }
 
 const cli_command *cli_next_command(const cli *run, const cli_command *command)

@@ -58,7 +58,9 @@ static void aim_at_band(const fm_copy *copy, fm_tile from, fm_tile to, size_t ro
         number("channel_count", copy->channel_count),
         number("first_channel", copy->first_channel),
         number("scale", copy->scale),
-        { "offsets", { (float)copy->offsets[0], (float)copy->offsets[1], (float)copy->offsets[2] } }
+        { "offsets",
+          { (float)copy->offsets[0], (float)copy->offsets[1], (float)copy->offsets[2],
+            (float)copy->offsets[3] } }
     };
     for (size_t i = 0; i < FM_COUNT(uniforms); i++)
         pass->uniforms[i] = uniforms[i];

@@ -18,9 +18,9 @@ typedef struct fm_copy {
     int plane;             /* of the source */
     const fm_grid *second; /* for pairs, laid out as the source; NULL for zeros */
     size_t first_cell;     /* of the target */
-    /* For channels, of the first three: each is multiplied by `scale`, and gets its offset. */
+    /* For channels: each is multiplied by `scale`, and gets its offset. */
     int first_channel, channel_count;
-    double scale, offsets[3];
+    double scale, offsets[4];
 } fm_copy;
 
 fm_status fm_copy_compile(fm_device *device, fm_copy_form form, fm_program **program);

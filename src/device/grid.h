@@ -1,7 +1,8 @@
-/* A plane of cells, of any size, in as many textures as it needs. A job chooses what a cell holds
- * and how large a tile should be, and never meets the device's limit itself.
+/* A plane or a volume of cells, of any size, in as many textures as it needs. A job chooses what a
+ * cell holds and how large a tile should be, and never meets the device's limit itself.
  *
- * Tiles are cut and joined axis by axis, so a volume would add a third cut and nothing else. */
+ * A volume's tile stacks its slices one above the other, so every neighbour is a fixed step away.
+ */
 #ifndef FM_DEVICE_GRID_H
 #define FM_DEVICE_GRID_H
 
@@ -39,28 +40,36 @@ typedef struct fm_grid_desc {
     int block;      /* cells along a texel's side; 0 means 1 */
     int largest[2]; /* texels along a tile's side, if less than the device allows */
     /* Along an axis that is cut, tiles are of even size, with a border of one texel. */
-    bool has_halo, is_periodic[2];
+    bool has_halo, is_periodic[3];
     /* Cells count row by row, and every `period`-th row ends `gap` cells early. */
     size_t period;
     int gap;
+    size_t depth; /* of a volume, which has a halo and a spare; 0 for a plane */
+    /* One more tile, for a pass to draw the next state of each into. All are then of one size. */
+    bool has_spare;
 } fm_grid_desc;
 
 typedef struct fm_grid {
     fm_grid_desc desc;
-    fm_cut cuts[2];
-    int halo[2];
-    size_t tile_count;    /* row by row */
-    fm_texture *textures; /* each tile's planes in turn */
+    fm_cut cuts[3];
+    int halo[3];
+    size_t tile_count;    /* row by row, and then layer by layer */
+    fm_texture *textures; /* each tile's planes in turn, and then the spare's */
 } fm_grid;
 
 typedef struct fm_tile {
-    fm_range cells[2];
-    fm_rect own; /* those cells' texels; any others are the halo */
+    fm_range cells[3];
+    fm_rect own; /* those cells' texels, in the first slice; any others are the halo */
     fm_texture *planes;
+    int pitch; /* the rows from one slice to the next */
 } fm_tile;
 
 /* A power of two, so a smaller aligned block never straddles two tiles. */
 int fm_tile_side(const fm_device *device);
+
+/* How a grid would be cut, and the bytes that it would take. It allocates nothing. */
+fm_grid fm_grid_plan(const fm_device *device, fm_grid_desc desc);
+double fm_grid_bytes(const fm_device *device, const fm_grid *plan);
 
 /* The contents start undefined. Call `free` even if `new` fails; with no device, once that is
  * closed. */
@@ -73,6 +82,13 @@ static inline size_t fm_grid_tile_at(const fm_grid *grid, size_t x, size_t y)
 {
     return y / (size_t)grid->cuts[1].each * grid->cuts[0].count + x / (size_t)grid->cuts[0].each;
 }
+static inline fm_texture *fm_grid_spare(const fm_grid *grid)
+{
+    return &grid->textures[grid->tile_count * (size_t)grid->desc.planes];
+}
+/* The spare becomes that tile, whose old textures become the spare. */
+void fm_grid_take_spare(const fm_grid *grid, size_t index);
+
 static inline void fm_grid_swap(fm_grid *one, fm_grid *other)
 {
     fm_grid held = *one;
@@ -91,7 +107,7 @@ fm_status fm_grid_read(fm_device *device, const fm_grid *grid, int plane, size_t
                        size_t count, void *values);
 
 /* Fills each tile's halo from its neighbours. */
-fm_status fm_halo_compile(fm_device *device, const fm_grid_desc *desc, fm_program **program);
+fm_status fm_halo_compile(fm_device *device, const fm_grid_desc *desc);
 fm_status fm_grid_exchange(fm_device *device, const fm_grid *grid);
 
 #endif

@@ -112,14 +112,19 @@ fm_status fm_json_whole(const fm_json_place *place, const char *key, int64_t lea
     return FM_OK;
 }
 
-bool fm_json_read_pair(const json_t *value, double pair[2])
+static bool read_numbers(const json_t *value, size_t count, double *numbers)
 {
-    bool good = json_array_size(value) == 2;
-    for (size_t i = 0; good && i < 2; i++) {
-        pair[i] = json_number_value(json_array_get(value, i));
-        good = json_is_number(json_array_get(value, i)) && fabs(pair[i]) <= 1e12;
+    bool good = json_array_size(value) == count;
+    for (size_t i = 0; good && i < count; i++) {
+        numbers[i] = json_number_value(json_array_get(value, i));
+        good = json_is_number(json_array_get(value, i)) && fabs(numbers[i]) <= 1e12;
     }
     return good;
+}
+
+bool fm_json_read_pair(const json_t *value, double pair[2])
+{
+    return read_numbers(value, 2, pair);
 }
 
 fm_status fm_json_pair(const fm_json_place *place, const char *key, double pair[2])
@@ -129,6 +134,16 @@ fm_status fm_json_pair(const fm_json_place *place, const char *key, double pair[
                ? FM_OK
                : FM_FAIL(FM_E_ARGUMENT, "\"%s%s\" must be two numbers, as [x, y]", place->prefix,
                          key);
+}
+
+fm_status fm_json_vector(const fm_json_place *place, const char *key, double vector[3])
+{
+    const json_t *value = json_object_get(place->object, key);
+    return !value || read_numbers(value, 2, vector) || read_numbers(value, 3, vector)
+               ? FM_OK
+               : FM_FAIL(FM_E_ARGUMENT,
+                         "\"%s%s\" must be two numbers or three, as [x, y] or [x, y, z]",
+                         place->prefix, key);
 }
 
 fm_status fm_json_choice(const fm_json_place *place, const char *key, const char *const *choices,

@@ -32,6 +32,8 @@ fm_status fm_json_number(const fm_json_place *place, const char *key, double lea
 fm_status fm_json_whole(const fm_json_place *place, const char *key, int64_t least,
                         int64_t *number);
 fm_status fm_json_pair(const fm_json_place *place, const char *key, double pair[2]);
+/* Two numbers leave the third alone. */
+fm_status fm_json_vector(const fm_json_place *place, const char *key, double vector[3]);
 fm_status fm_json_choice(const fm_json_place *place, const char *key, const char *const *choices,
                          int *index);
 

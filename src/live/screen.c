@@ -102,7 +102,7 @@ static fm_status choose_colours(fm_screen *screen, const fm_view *view)
     fm_scale scale = view->scale;
     if (scale.low == scale.high)
         FM_TRY(fm_scale_range_follow(&screen->range, screen->device, view->values, &scale));
-    if (!subject->can_zoom) {
+    if (!subject->can_zoom && !fm_has_camera(subject, screen->field)) {
         double fixed = scale.low == -scale.high ? 0 : scale.low;
         scale.low = fixed + (scale.low - fixed) / subject->zoom;
         scale.high = fixed + (scale.high - fixed) / subject->zoom;
@@ -141,7 +141,7 @@ static fm_pass field_pass(const fm_screen *screen, const fm_view *view, fm_rect 
     return (fm_pass){
         .inputs = { { "values", view->values },
                     { "colours", &screen->colours },
-                    { "solid", view->solid ? view->solid : &screen->device->zero } },
+                    { "overlay", view->overlay ? view->overlay : &screen->device->zero } },
         .uniforms = { { "per_pixel", { across, up } },
                       { "corner", { (float)-frame.x * across, -first_row * up } },
                       { "root_of_scale", { (float)(1 / sqrt(span)) } },

@@ -8,9 +8,9 @@
 
 /* One field, ready to be coloured. Its textures belong to the subject. */
 typedef struct fm_view {
-    const fm_texture *values; /* with one channel */
-    const fm_texture *solid;  /* optional: where it is 1, the picture is grey */
-    fm_scale scale;           /* if its ends are equal, it follows the values */
+    const fm_texture *values;  /* with one channel */
+    const fm_texture *overlay; /* optional: its alpha dims the colour, and the rest is added */
+    fm_scale scale;            /* if its ends are equal, it follows the values */
     bool is_curve, starts_at_top;
 } fm_view;
 

@@ -29,7 +29,15 @@ typedef struct fm_subject {
     double changed_at; /* by painting, as fm_os_seconds has it */
     bool can_zoom;     /* otherwise `zoom` narrows the colour scale */
     double zoom;
+    int orbit_field; /* 1 + the field that has a camera, which zooms; or 0 */
+    double orbit[2]; /* the camera's degrees round from the front, and up */
+    int detail;      /* the pixels across a picture that has a camera */
 } fm_subject;
+
+static inline bool fm_has_camera(const fm_subject *subject, int field)
+{
+    return subject->orbit_field == field + 1;
+}
 
 /* Arrays of one shape, which the caller may swap for others. One axis makes a curve, and two a
  * picture. With three, a last axis of up to 4 gives a field for each channel, and otherwise the

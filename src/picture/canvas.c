@@ -18,12 +18,51 @@ fm_status fm_canvas_new(fm_image *image, int width, int height)
     return FM_OK;
 }
 
+fm_status fm_canvas_append(fm_image *image, fm_image *below)
+{
+    size_t row = 3 * (size_t)below->width;
+    uint8_t *pixels = realloc(image->pixels, row * (size_t)(image->height + below->height));
+    if (pixels) {
+        memcpy(pixels + row * (size_t)image->height, below->pixels, row * (size_t)below->height);
+        *image = (fm_image){ below->width, image->height + below->height, 3, pixels };
+    }
+    free(below->pixels);
+    return pixels ? FM_OK : FM_OUT_OF_MEMORY();
+}
+
 void fm_canvas_fill(const fm_image *image, int left, int top, int right, int bottom,
                     const uint8_t rgb[3])
 {
     for (int y = FM_MAX(0, top); y < FM_MIN(bottom, image->height); y++)
         for (int x = FM_MAX(0, left); x < FM_MIN(right, image->width); x++)
             memcpy(fm_canvas_pixel(image, x, y), rgb, 3);
+}
+
+void fm_canvas_dot(const fm_image *image, const double at[2], double radius, double opacity,
+                   const uint8_t rgb[3])
+{
+    for (int y = (int)(at[1] - radius - 1); y <= at[1] + radius; y++) {
+        for (int x = (int)(at[0] - radius - 1); x <= at[0] + radius; x++) {
+            double cover = fmin(1, radius + 0.5 - hypot(x + 0.5 - at[0], y + 0.5 - at[1]));
+            uint8_t *pixel = fm_canvas_pixel(image, x, y);
+            for (int i = 0; i < 3 && cover > 0; i++)
+                pixel[i] = (uint8_t)(pixel[i] + opacity * cover * (rgb[i] - pixel[i]));
+        }
+    }
+}
+
+void fm_canvas_line(const fm_image *image, double pen[2], const double to[2], double radius,
+                    double opacity, const uint8_t rgb[3])
+{
+    int dots = pen[0] < 0 ? 1 : (int)(2 * hypot(to[0] - pen[0], to[1] - pen[1]));
+    for (int dot = 0; dot < dots; dot++) {
+        double back = (double)dot / dots;
+        fm_canvas_dot(
+            image, (double[]){ to[0] + back * (pen[0] - to[0]), to[1] + back * (pen[1] - to[1]) },
+            radius, opacity, rgb);
+    }
+    if (dots > 0)
+        pen[0] = to[0], pen[1] = to[1];
 }
 
 int fm_canvas_text(const fm_image *image, int x, int y, double anchor, const char *text)

@@ -30,6 +30,16 @@ static inline uint8_t *fm_canvas_pixel(const fm_image *image, int x, int y)
 void fm_canvas_fill(const fm_image *image, int left, int top, int right, int bottom,
                     const uint8_t rgb[3]);
 
+/* Puts another of its width below it, and frees that one's pixels. It may start with none. */
+fm_status fm_canvas_append(fm_image *image, fm_image *below);
+
+/* These two must keep well inside the image. A line starts at `pen`, which it moves; or if that is
+ * at -1, it is only a dot. */
+void fm_canvas_dot(const fm_image *image, const double at[2], double radius, double opacity,
+                   const uint8_t rgb[3]);
+void fm_canvas_line(const fm_image *image, double pen[2], const double to[2], double radius,
+                    double opacity, const uint8_t rgb[3]);
+
 /* `anchor` is how much of the text lies to the left of x: 0, 0.5 or 1. Returns its width. What is
  * not ASCII becomes a question mark. */
 int fm_canvas_text(const fm_image *image, int x, int y, double anchor, const char *text);

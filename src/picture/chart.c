@@ -58,42 +58,17 @@ static bool find_pixel(const fm_chart *chart, fm_rect frame, int curve, size_t i
     return to_pixel(chart, frame, at);
 }
 
-static void draw_dot(const fm_image *image, const double at[2], double radius, double opacity,
-                     const uint8_t rgb[3])
-{
-    for (int y = (int)(at[1] - radius - 1); y <= at[1] + radius; y++) {
-        for (int x = (int)(at[0] - radius - 1); x <= at[0] + radius; x++) {
-            double cover = fmin(1, radius + 0.5 - hypot(x + 0.5 - at[0], y + 0.5 - at[1]));
-            uint8_t *pixel = fm_canvas_pixel(image, x, y);
-            for (int i = 0; i < 3 && cover > 0; i++)
-                pixel[i] = (uint8_t)(pixel[i] + opacity * cover * (rgb[i] - pixel[i]));
-        }
-    }
-}
-
-/* From `pen`, which it moves, or if that is at -1 only a dot. */
-static void draw_line(const fm_image *image, double pen[2], const double to[2], double radius,
-                      double opacity, const uint8_t rgb[3])
-{
-    int dots = pen[0] < 0 ? 1 : (int)(2 * hypot(to[0] - pen[0], to[1] - pen[1]));
-    for (int dot = 0; dot < dots; dot++) {
-        double back = (double)dot / dots;
-        draw_dot(image,
-                 (double[]){ to[0] + back * (pen[0] - to[0]), to[1] + back * (pen[1] - to[1]) },
-                 radius, opacity, rgb);
-    }
-    if (dots > 0)
-        pen[0] = to[0], pen[1] = to[1];
-}
-
 static void draw_curve(const fm_image *image, const fm_chart *chart, fm_rect frame, int curve)
 {
     double pen[2] = { -1, -1 }, at[2];
     for (size_t i = 0; i < chart->count; i++) {
-        if (find_pixel(chart, frame, curve, i, at))
-            draw_line(image, pen, at, 1.1, 1, colours[curve]);
-        else
+        if (!find_pixel(chart, frame, curve, i, at)) {
             pen[0] = -1;
+            continue;
+        }
+        fm_canvas_line(image, pen, at, 1.1, 1, colours[curve]);
+        if (chart->marks)
+            fm_canvas_dot(image, at, 4, 1, colours[curve]);
     }
 }
 
@@ -111,8 +86,8 @@ static void draw_trail(const fm_image *image, const fm_chart *chart, fm_rect fra
         if (!chart->find_trail(chart->user, index, along, at))
             pen[0] = -1;
         if (to_pixel(chart, frame, at))
-            draw_line(image, pen, at, pen[0] < 0 ? 1.1 : 0.7, pen[0] < 0 ? 0.7 : 0.35,
-                      colour_of_dot(chart, index));
+            fm_canvas_line(image, pen, at, pen[0] < 0 ? 1.1 : 0.7, pen[0] < 0 ? 0.7 : 0.35,
+                           colour_of_dot(chart, index));
         else
             pen[0] = -1;
     }
@@ -148,7 +123,7 @@ static void draw_dots(const fm_image *image, const fm_chart *chart, fm_rect fram
     for (size_t i = 0; i < chart->count; i++) {
         if (!find_pixel(chart, frame, 0, i, at))
             continue;
-        draw_dot(image, at, radius, opacity, colour_of_dot(chart, i));
+        fm_canvas_dot(image, at, radius, opacity, colour_of_dot(chart, i));
         if (chart->labels)
             draw_label(image, chart, frame, i, at);
     }
@@ -156,7 +131,10 @@ static void draw_dots(const fm_image *image, const fm_chart *chart, fm_rect fram
 
 fm_status fm_chart_draw(fm_chart chart, fm_image *image)
 {
-    fm_rect frame = { FM_AXES_LEFT, FM_AXES_ABOVE, WIDTH, chart.dots ? WIDTH : CURVES_HEIGHT };
+    fm_rect frame = { FM_AXES_LEFT, FM_AXES_ABOVE, WIDTH,
+                      chart.dots     ? WIDTH
+                      : chart.height ? chart.height
+                                     : CURVES_HEIGHT };
 
     FM_TRY(fm_canvas_new(image, frame.x + frame.width + FM_AXES_RIGHT,
                          frame.y + frame.height + FM_AXES_BELOW));

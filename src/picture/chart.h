@@ -12,6 +12,8 @@ typedef struct fm_chart {
     size_t count; /* of points in each curve */
     void (*find_point)(const void *user, int curve, size_t index, double point[2]);
     const void *user;
+    bool marks; /* a curve's points too */
+    int height; /* in pixels, if not the usual */
 
     /* Optional, and for dots alone. */
     size_t colour_count;       /* they take the colours in turn */

@@ -199,8 +199,9 @@ def test_selftest_passes_every_variant_of_the_profile(fragmill, profile, support
     assert report["parts"] == {
         **dict.fromkeys("fft live ceilings maths matmul-helpers nbody-survey tensors".split(),
                         "ok"),
-        "lbm-teaching": "unsupported" if profile == "rgba8" else "ok",
-        **dict.fromkeys(["extended", "matmul-extended", "nbody-extended", "scatter"],
+        **dict.fromkeys(["lbm-3d", "lbm-teaching"], "unsupported" if profile == "rgba8" else "ok"),
+        **dict.fromkeys(["extended", "lbm-vortices", "matmul-extended", "nbody-extended",
+                         "scatter"],
                         "ok" if is_newer else "unsupported")}
     assert not failed_variants(report)
     supported = supported - fragmill.misfits(report)
@@ -224,7 +225,11 @@ def test_bench_of_kernels_and_primitives(fragmill):
 
 
 def test_bench_of_the_fluid(fragmill):
-    rows = fragmill.json("bench", "lbm", "--size", 64)["lbm"]["variants"]
+    report = fragmill.json("bench", "lbm", "--size", 64)["lbm"]
+    rows, cube = report["variants"], report["three_dimensions"]["variants"]
+    assert [(row["variant"], row["bytes_moved_per_cell"]) for row in (rows[0], cube[0])] == [
+        ("block", 48), ("compact", 128)]
+    assert all(row["mlups"] > 0 for row in cube) and any(row["sphere"] for row in cube)
     assert {row["variant"] for row in rows} == {"block", "cell", "split"}
     assert {row["storage"] for row in rows} == {"single", "half"}
     assert all(row["mlups"] > 0 and row["teaching_mlups"] > 0 for row in rows)

@@ -24,7 +24,8 @@ def test_files(fragmill):
     flow = fragmill.flow(*SMALL, "--steps", 400)
     assert {path.name for path in flow.folder.iterdir()} == {
         "velocity.npy", "density.npy", "pressure.npy", "fields.vti", "speed.png", "vorticity.png",
-        "forces.csv", "summary.json", "checkpoint.bin"}
+        "pressure.png", "streamlines.png", "forces.csv", "forces.png", "summary.json",
+        "checkpoint.bin"}
     assert (flow.velocity.shape, flow.density.shape) == ((40, 132, 2), (40, 132))
     assert (flow.steps, flow.reference_speed, flow.strouhal) == (400, 0.05, None)
     assert flow.mlups > 0 and "still changing" in flow.stderr
@@ -85,14 +86,35 @@ def test_resuming_on_another_device(fragmill, first, second):
     assert np.abs(resumed.velocity - whole.velocity).max() < 1e-6
 
 
-def test_version_1_still_opens(fragmill):
-    sample = fragmill.root / "tests/samples/lbm-1"
-    whole = fragmill.flow(sample / "scene.json", "--steps", 80, out="whole")
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_version_opens_whole_and_goes_on(fragmill, version):
+    scene = fragmill.root / "tests/samples/lbm-1/scene.json"
+    sample = fragmill.root / f"tests/samples/lbm-{version}"
     shutil.copytree(sample, fragmill.folder / "flow")
-    resumed = fragmill.flow(sample / "scene.json", "--steps", 80, "--resume")
-    assert "resuming from step 50" in resumed.stderr
-    assert np.abs(resumed.velocity - whole.velocity).max() < 1e-5 * np.abs(whole.velocity).max()
-    assert forces(resumed.folder)["drag"] == pytest.approx(forces(whole.folder)["drag"], rel=1e-3)
+    options = scene, "--probe", "0.02,0.08", "--steps"
+    opened = fragmill.flow(*options, 50, "--resume")
+    assert "resuming from step 50" in opened.stderr
+
+    stored = (sample / "checkpoint.bin").read_bytes().split(b"\n", 2)[2]
+    words = np.frombuffer(stored, "<f4")[:-1 - 13 * (version > 1)]
+    cells = words[-2000:].reshape(10, 20, 10)
+    fluid = opened.velocity.any(-1)
+    assert fluid.sum() > 160
+    assert np.abs(opened.density / 1.2 - 1 - cells[..., 9])[fluid].max() < 1e-6
+    samples = len(forces(opened.folder))
+    drags = words[:samples * (2 if version == 1 else 6)].reshape(samples, -1)[:, 0]
+    assert forces(opened.folder)["drag"] == pytest.approx(drags * 1.2 * 0.01**3 / opened.dt**2, 1e-5)
+
+    resumed, whole = (fragmill.flow(*options, 2500, *more, out=out)
+                      for more, out in [(["--resume"], "flow"), ([], "whole")])
+    assert np.abs(resumed.velocity - whole.velocity).max() < 1e-3 * np.abs(whole.velocity).max()
+
+
+def test_a_resumed_flow_keeps_the_collision_that_it_began_with(fragmill):
+    options = "porous", "--size", "24x24", "--steps"
+    assert fragmill.flow(*options, 10).collision == "trt"
+    fragmill.flow(*options, 10, "--collision", "regularised")
+    assert fragmill.flow(*options, 20, "--resume").collision == "regularised"
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
@@ -154,7 +176,7 @@ def test_bad_checkpoints(fragmill):
     good = path.read_bytes()
     for data, words in [(b"", "not a checkpoint"), (good[:-9], "cut short"),
                         (good[:5000] + bytes([good[5000] ^ 1]) + good[5001:], "damaged"),
-                        (good.replace(b"checkpoint 1", b"checkpoint 2"), "later fragmill")]:
+                        (good.replace(b"checkpoint 2", b"checkpoint 3"), "later fragmill")]:
         path.write_bytes(data)
         message = fragmill.flow(*SMALL, "--resume", status=2)
         assert "checkpoint.bin" in message and words in message

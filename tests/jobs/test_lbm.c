@@ -115,6 +115,100 @@ static void the_drag_balances_a_body_force(void **state)
     fm_lbm_destroy(&lbm);
 }
 
+/* The largest pressure that is left of a plane pulse after it has met the outlet, over its own. */
+static double echo_of_pulse(fm_device *device, int axis, int direction, double stream, double width)
+{
+    enum {
+        LENGTH = 240,
+        ACROSS = 2,
+        CELLS = LENGTH * ACROSS * ACROSS
+    };
+    const double height = 1e-3, sound = sqrt(1.0 / 3);
+    fm_lbm_desc desc = { sizeof desc, axis == 0 ? LENGTH : ACROSS, axis == 1 ? LENGTH : ACROSS,
+                         0.005, .depth = axis == 2 ? LENGTH : 0 };
+    int dimensions = axis == 2 ? 3 : 2, apart = axis == 0   ? 1
+                                                : axis == 1 ? ACROSS
+                                                            : ACROSS * ACROSS;
+    int cells = axis == 2 ? CELLS : LENGTH * ACROSS, outlet = 2 * axis + (direction > 0);
+    for (int side = 0; side < 2 * dimensions; side++)
+        desc.sides[side].type = side == outlet     ? FM_LBM_OUTLET
+                                : side / 2 == axis ? FM_LBM_INLET
+                                                   : FM_LBM_PERIODIC;
+    desc.sides[outlet ^ 1].velocity[axis] = direction * stream;
+    float velocity[3 * CELLS] = { 0 }, density[CELLS];
+    for (int i = 0; i < cells; i++) {
+        double pulse = height * exp(-pow((i / apart % LENGTH - 119.5) / width, 2) / 2);
+        density[i] = (float)(1 + pulse);
+        velocity[dimensions * i + axis] =
+            (float)(direction * (stream + (stream + hypot(sound, stream)) * pulse));
+    }
+    fm_lbm *lbm;
+    fm_span densities = fm_span_of(density, (size_t)cells * sizeof(float));
+    assert_ok(fm_lbm_new(device, &lbm, &desc));
+    assert_ok(
+        fm_lbm_write(lbm, fm_span_of(velocity, (size_t)dimensions * densities.bytes), densities));
+    assert_ok(fm_lbm_step(lbm, 320));
+    assert_ok(fm_lbm_read(lbm, none, densities));
+    fm_lbm_destroy(&lbm);
+    double echo = 0;
+    for (int i = 0; i < cells; i++)
+        echo = fmax(echo, fabs((double)density[i] - 1) / height);
+    printf("echo along %d, stream %g, width %g: %.2g%%\n", axis, stream, width, 100 * echo);
+    return echo;
+}
+
+static void an_outlet_does_not_echo(void **state)
+{
+    fm_device *device = *state;
+    assert_true(echo_of_pulse(device, 0, 1, 0, 8) < 0.05);
+    assert_true(echo_of_pulse(device, 0, 1, 0, 4) < 0.05);
+    assert_true(echo_of_pulse(device, 0, 1, 0, 16) < 0.05);
+    assert_true(echo_of_pulse(device, 1, -1, 0.08, 8) < 0.05);
+    if (device->caps.float_textures)
+        assert_true(echo_of_pulse(device, 2, 1, 0.05, 8) < 0.05);
+}
+
+/* Once the flow is steady, the force and its moment balance those on the fluid. */
+static void triangles_make_a_body_in_three_dimensions(void **state)
+{
+    fm_device *device = *state;
+    float triangles[8][3][3], velocity[10][12][14][3];
+    for (int i = 0; i < 72; i++) {
+        int face = i / 9, corner = i / 3 % 3, axis = i % 3;
+        triangles[face][corner][axis] = (float)(7 - axis) + (corner != axis     ? 0
+                                                             : face >> axis & 1 ? 4.2F
+                                                                                : -4.2F);
+    }
+    fm_lbm_desc desc = { sizeof desc,
+                         14,
+                         12,
+                         0.4,
+                         .force = { 1e-4, 0, -2e-4 },
+                         .depth = 10,
+                         .triangles = FM_SPAN(triangles) };
+    for (int side = 0; side < 6; side++)
+        desc.sides[side].type = FM_LBM_PERIODIC;
+    fm_lbm *lbm;
+    if (!device->caps.float_textures) {
+        assert_status(fm_lbm_new(device, &lbm, &desc), FM_E_UNSUPPORTED);
+        return;
+    }
+    double force[3], moment[3], fluid = 0;
+    assert_ok(fm_lbm_new(device, &lbm, &desc));
+    assert_ok(fm_lbm_step(lbm, 400));
+    assert_ok(fm_lbm_read(lbm, FM_SPAN(velocity), none));
+    assert_ok(fm_lbm_force(lbm, force));
+    assert_ok(fm_lbm_moment(lbm, (double[]){ 7, 16, 5 }, moment));
+    for (int i = 0; i < 10 * 12 * 14; i++)
+        fluid += velocity[i / 168][i / 14 % 12][i % 14][2] != 0;
+    assert_true(10 * 12 * 14 - fluid == 80); /* centres within 4.2 of (7, 6, 5), by taxicab */
+    for (int axis = 0; axis < 3; axis++)
+        assert_float_equal(force[axis], (fluid * desc.force[axis]), 3e-4);
+    assert_float_equal(moment[0], (-10 * force[2]), 1e-3);
+    assert_float_equal(moment[2], (10 * force[0]), 1e-3);
+    fm_lbm_destroy(&lbm);
+}
+
 static void divergence_is_final_until_new_fields(void **state)
 {
     fm_device *device = *state;
@@ -169,6 +263,8 @@ static void bad_descriptions_are_named(void **state)
         { CAVITY(.viscosity = NAN), "viscosity" },
         { CAVITY(.viscosity = 0.1, .sides[FM_LBM_LEFT].type = FM_LBM_PERIODIC), "opposite" },
         { CAVITY(.viscosity = 0.1, .sides[FM_LBM_LEFT] = { FM_LBM_INLET, 0, { 0.1 } }), "outlet" },
+        { CAVITY(.viscosity = 0.1, .force = { 0, 0, 1e-5 }), "three dimensions" },
+        { CAVITY(.viscosity = 0.1, .depth = 4, .triangles = FM_SPAN(too_few)), "nine floats" },
         { CAVITY(.viscosity = 0.1, .obstacle = FM_SPAN(too_few)), "480 floats" },
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -204,6 +300,8 @@ int main(int count, char **arguments)
         device_test(a_vortex_decays_at_the_viscosity),
         device_test(fields_come_back_as_written),
         device_test(the_drag_balances_a_body_force),
+        device_test(an_outlet_does_not_echo),
+        device_test(triangles_make_a_body_in_three_dimensions),
         device_test(divergence_is_final_until_new_fields),
         device_test(cancelling_stops_between_steps),
         device_test(bad_descriptions_are_named),

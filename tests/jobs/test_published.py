@@ -11,6 +11,12 @@ COLLISIONS = ["regularised", "bgk", "trt"]
 EXTREMA = {100: (-0.2140424, 0.1795728, -0.2538030), 1000: (-0.3885698, 0.3769447, -0.5270771)}
 # Schaefer and Turek (1996), case 2D-1, as refined by Nabh (1998).
 DRAG, PRESSURE_DROP = 5.57953523, 0.11752017
+# Sangani and Acrivos (1982), Int. J. Multiphase Flow 8, Table 1: the drag on each cylinder of a
+# square array, over viscosity and mean speed, by the share that they fill.
+CYLINDERS = {0.05: 15.56, 0.1: 24.83, 0.2: 51.53, 0.3: 102.90, 0.4: 217.89, 0.5: 532.55}
+# Zick and Homsy (1982), J. Fluid Mech. 115: the same for a cubic array of spheres, over Stokes's.
+SPHERES = {0.125: 4.292, 0.216: 7.442, 0.45: 28.1}
+SIDES = "left", "right", "bottom", "top", "back", "front"
 
 
 def centre_lines(flow):
@@ -113,3 +119,23 @@ def test_the_channel_keeps_its_parabola(fragmill):
     within("profile", np.abs(error).max(), 0.01)
     slope = np.polyfit(range(16, 48), flow.pressure[8, 16:48], 1)[0]
     within("pressure", slope / (-12 * flow.reference_speed**2 / 16 / flow.reynolds) - 1, 0.01)
+
+
+@pytest.mark.parametrize("share, side, limit", [
+    (0.3, 40, 0.01), *(pytest.param(share, 96, 0.005, marks=full_size) for share in CYLINDERS)])
+def test_array_of_cylinders(fragmill, share, side, limit):
+    circle = {"shape": "circle", "centre": [side / 2] * 2, "diameter": side * (4 * share / np.pi)**0.5}
+    flow = fragmill.flow({"size": [side] * 2, "viscosity": 0.5, "force": [1e-7, 0],
+                          "sides": dict.fromkeys(SIDES[:4], "periodic"), "obstacles": [circle]})
+    assert flow.settled and flow.porosity == pytest.approx(1 - share, abs=1e-3)
+    within("drag", side**2 / flow.permeability / CYLINDERS[share] - 1, limit)
+
+
+@pytest.mark.parametrize("share, side, limit", [
+    (0.216, 16, 0.02), *(pytest.param(share, 40, 0.01, marks=full_size) for share in SPHERES)])
+def test_array_of_spheres(fragmill, share, side, limit):
+    diameter = side * (6 * share / np.pi)**(1 / 3)
+    flow = fragmill.flow({"size": [side] * 3, "viscosity": 0.5, "force": [0, 0, 1e-7],
+                          "sides": dict.fromkeys(SIDES, "periodic"), "obstacles": [
+                              {"shape": "sphere", "centre": [side / 2] * 3, "diameter": diameter}]})
+    within("drag", side**3 / flow.permeability / (3 * np.pi * diameter) / SPHERES[share] - 1, limit)

@@ -1,5 +1,6 @@
 """Old chips' real compilers. Nothing is drawn, so nothing may pass for a result."""
 import json
+import re
 
 import pytest
 
@@ -28,6 +29,9 @@ def test_profile_and_fit(fragmill, chip):
             assert report["jobs"][job] == "unsupported" and job != "tf"
             assert chip == "gma950" or (job in ("pic", "prp") and chip in TOO_OLD_FOR_SOME)
             assert any(key.startswith(job) for key in report["reasons"])
+    has_room = report["profile"] in ("gl2", "gl3")
+    assert {report["parts"][part] for part in ("lbm-3d", "lbm-vortices")} == {
+        "ok" if has_room else "unsupported"}
     assert hardware.chip_row(chip, report) in (fragmill.root / "docs/hardware.md").read_text()
     if chip == "gma950":
         assert report["checks"]["tf"]["pairs"] == "ok"
@@ -71,10 +75,11 @@ def test_selftest_and_info_tell_of_it(fragmill):
 def test_the_fluid_shaders_fit_a_radeon_9600_when_drawn(fragmill):
     fragmill("selftest", "--compile-only", under=oldgpu(fragmill, "rv410"),
              env={"FRAGMILL_SAVE_GLSL": "."})
-    shaders = [path for name in ("step", "halo", "fields", "force", "change", "shrink")
+    shaders = [path for name in ("step", "halo", "fields", "force", "change", "shrink", "outlet")
                for path in fragmill.folder.glob(f"{name}-*.frag")
-               if "#define STREAM 1\n#define COLLIDE 1" not in path.read_text()]
-    assert len(shaders) == 10
+               if not re.search("#define (STREAM 1\n#define COLLIDE 1|GROUPS 0|DIMENSIONS 3)",
+                                path.read_text())]
+    assert len(shaders) == 14
     fragmill.program(*oldgpu(fragmill, "rv350"), fragmill.build / "tests/oldgpu/probe", *shaders)
 
 

@@ -48,9 +48,9 @@ static void a_shader_that_links_but_does_not_fit_is_refused(void **state)
 
 static void every_collision_fits(void **state)
 {
-    const fm_lbm_desc flows[] = { { .collision = FM_LBM_BGK },
-                                  { .collision = FM_LBM_TRT },
-                                  { .smagorinsky = 0.1 } };
+    const fm_domain flows[] = { { 2, .collision = FM_LBM_BGK },
+                                { 2, .collision = FM_LBM_TRT },
+                                { 2, .smagorinsky = 0.1 } };
     for (int i = 0; i < 3; i++)
         assert_ok(fm_lbm_check_variant(*state, FM_LBM_SPLIT, &flows[i]));
 }

@@ -1,6 +1,9 @@
 // The package's main paths, under WebGL 2 and WebGL 1.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname } from "node:path";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 
@@ -116,6 +119,47 @@ test("a loop may hold many choices, its own and those of its functions", async (
         `void kernel() { int turns = int(count()); ${body("int", "float")} }`,
     );
     assert.ok(Math.abs(got - wanted) < 1e-5 * Math.abs(wanted), `${got}, not ${wanted}`);
+});
+
+test("a body from a file feels the same drag as the command finds, in WebGL 2 and 1", async () => {
+    const facet = (x, y, z) =>
+        `facet normal 0 0 0 outer loop vertex ${x} 0 0 vertex 0 ${y} 0 vertex 0 0 ${z} endloop endfacet\n`;
+    const signs = [0, 1, 2, 3, 4, 5, 6, 7].map((i) => [1, 2, 4].map((bit) => (i & bit ? 1 : -1)));
+    const stl = `solid\n${signs.map((each) => facet(...each)).join("")}endsolid\n`;
+    const file = `${mkdtempSync(`${tmpdir()}/body-`)}/body.stl`;
+    writeFileSync(file, stl);
+    const options = "--size 24x16x12 --length 7 --re 10 --angle 20 --steps 60 --json".split(" ");
+    const command = ["lbm", "tunnel", "--obstacle", file, "-o", `${file}.run`, ...options];
+    const wanted = JSON.parse(execFileSync(`${built}/../fragmill`, command, { stdio: "pipe" }));
+    rmSync(dirname(file), { recursive: true });
+    for (const api of ["es3", "es2"]) {
+        const got = await page.evaluate(
+            async ([api, stl]) => {
+                const own = await fragmill.open({ api, onLog() {} });
+                const body = { name: "body.stl", data: new TextEncoder().encode(stl) };
+                const flow = await own.windTunnel({ body, shape: [12, 16, 24], length: 7, reynolds: 10, angle: 20 });
+                await flow.step(60);
+                const canvas = new OffscreenCanvas(1, 1);
+                await flow.draw(canvas, { camera: [0, 0] });
+                const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+                const result = {
+                    forces: await flow.forces(),
+                    numbers: (await flow.read("vorticity")).length,
+                    shades: new Set(data).size,
+                    painting: await failure(flow.paint([{ from: [0, 0], to: [1, 1], radius: 0.1 }])),
+                };
+                own.close();
+                return { ...result, closed: await failure(flow.step(1)) };
+            },
+            [api, stl],
+        );
+        assertClose(got.forces.drag, wanted.drag, 1e-3 * wanted.drag);
+        assertClose(got.forces.moment[2], wanted.moment_z, 1e-3 * wanted.drag);
+        assert.deepEqual(
+            [got.numbers, got.shades > 100, got.painting.status, got.closed.status],
+            [3 * 12 * 16 * 24, true, "FM_E_ARGUMENT", "FM_E_CANCELLED"],
+        );
+    }
 });
 
 test("a flow goes on in slices, is painted, and draws its obstacle the right way up", async () => {

@@ -242,6 +242,20 @@ test("every link within the site leads somewhere", () => {
     }
 });
 
+test("the wind tunnel shows vortices in three dimensions, and a drag orbits them", () =>
+    visit("tunnel.html", async (page, sees) => {
+        const pixels = () => page.evaluate(() => document.getElementById("picture").toDataURL());
+        await page.click("#play");
+        await page.selectOption("#shape", "wing");
+        await sees("#status", "90 × 36 × 36");
+        const before = await pixels();
+        await page.press("#picture", "ArrowLeft");
+        await page.waitForFunction((before) => document.getElementById("picture").toDataURL() !== before, before);
+        await page.selectOption("#shape", "file");
+        await page.setInputFiles("#file", { name: "cut.stl", mimeType: "model/stl", buffer: Buffer.from("solid\n") });
+        await sees("#fault", "line 1");
+    }));
+
 test("the wind tunnel takes a shape, a Reynolds number, and strokes by touch and by keys", () =>
     visit(
         "tunnel.html",

@@ -32,6 +32,7 @@ await build({
     ...common,
     entryPoints: [`src/web/package/${name}.ts`],
     plugins: [supply("embedded", embedded)],
+    external: ["./flow.js"],
     format: "esm",
     outfile: `${folder}/package/${name}.js`,
 });

@@ -99,7 +99,7 @@ static fm_status check_intact(FILE *file)
                                                                          : fm_checkpoint_damaged();
 }
 
-static fm_status compare_physics(json_t *theirs, json_t *ours)
+fm_status fm_checkpoint_compare(json_t *theirs, json_t *ours)
 {
     if (!ours)
         return FM_OUT_OF_MEMORY();
@@ -143,7 +143,7 @@ static fm_status read_header(FILE *file, const char *job, json_t *physics, fm_ru
         return fm_checkpoint_damaged();
     *record = (fm_run_record){ steps, frames, .version = (int)FM_MAX(1, version) };
     snprintf(record->variant, sizeof record->variant, "%s", variant);
-    return compare_physics(theirs, physics);
+    return fm_checkpoint_compare(theirs, physics);
 }
 
 fm_status fm_checkpoint_open(FILE *file, const char *job, json_t *physics, fm_run_record *record,

@@ -34,6 +34,8 @@ fm_status fm_checkpoint_finish(fm_checkpoint_writer *writer, fm_status status);
  * The caller releases *header, also after a failure. */
 fm_status fm_checkpoint_open(FILE *file, const char *job, json_t *physics, fm_run_record *record,
                              json_t **header);
+/* That second check alone. */
+fm_status fm_checkpoint_compare(json_t *theirs, json_t *ours);
 int64_t fm_checkpoint_words_left(FILE *file);
 fm_status fm_checkpoint_get(FILE *file, void *words, size_t count);
 fm_status fm_checkpoint_damaged(void);

@@ -14,7 +14,7 @@ enum {
 
 typedef struct fm_host_array {
     int ndim;
-    size_t shape[FM_MAX_FILE_AXES];
+    size_t shape[FM_MAX_FILE_AXES + 1]; /* only a volume of vectors, being saved, has so many */
     size_t count;
     void *values; /* floats, integers of four bytes, or doubles */
     fm_type type;

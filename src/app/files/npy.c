@@ -168,7 +168,7 @@ fm_status fm_npy_read(FILE *file, fm_working_type working, fm_host_array *array)
     array->type = header.parts == 2 ? FM_COMPLEX64 : working.type;
     array->only_integers = header.kind != 'f';
     array->ndim = header.ndim;
-    memcpy(array->shape, header.shape, sizeof array->shape);
+    memcpy(array->shape, header.shape, sizeof header.shape);
 
     double promised = (double)(header.parts * header.item_bytes),
            present = (double)fm_bytes_left(file);

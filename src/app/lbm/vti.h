@@ -6,11 +6,11 @@
 
 typedef struct fm_vti_field {
     const char *name; /* NULL ends a list */
-    int components;   /* 1, or 2 for a vector, which gets a z of 0 */
+    int components;   /* 1, 3, or 2 for a vector that gets a z of 0 */
     const float *values;
 } fm_vti_field;
 
-fm_status fm_vti_save(const char *path, int width, int height, double spacing,
+fm_status fm_vti_save(const char *path, const int size[3], double spacing,
                       const fm_vti_field *fields);
 
 #endif

@@ -129,10 +129,10 @@ static const particle_kind plasma_kind = { step, measure,
 
 static fm_status parse_cells(const char *text, int cells[2])
 {
-    long size[2];
+    long size[3];
     if (!text)
         return FM_OK;
-    if (!cli_read_size(text, size) || size[0] < 4 || (size[1] > 1 && size[1] < 4) ||
+    if (!cli_read_size(text, size) || size[2] || size[0] < 4 || (size[1] > 1 && size[1] < 4) ||
         FM_MAX(size[0], size[1]) > FM_MOST_CELLS_ALONG)
         return FM_FAIL(FM_E_ARGUMENT, "--cells takes N or NxN, each from 4 to %d, not '%s'",
                        FM_MOST_CELLS_ALONG, text);

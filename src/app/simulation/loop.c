@@ -106,7 +106,7 @@ static int show_progress(void *user, const char *task, double done, double total
 
 static fm_status save_frame(sim_run *sim)
 {
-    fm_path paths[2];
+    fm_path paths[FM_COUNT(sim->run->command->series)];
     for (size_t i = 0; i < FM_COUNT(paths) && sim->run->command->series[i]; i++)
         paths[i] = fm_run_frame(&sim->folder, sim->run->command->series[i], sim->record.frames + 1);
     /* Nothing may cancel a frame, or the series would have a gap. */

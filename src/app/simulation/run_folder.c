@@ -19,7 +19,9 @@ typedef struct frame_name {
 static frame_name name_frame(const char *series, int64_t number)
 {
     frame_name name;
-    snprintf(name.text, sizeof name.text, "frames/%s_%06" PRId64 ".png", series, number);
+    int length = (int)strcspn(series, ".");
+    snprintf(name.text, sizeof name.text, "frames/%.*s_%06" PRId64 "%s", length, series, number,
+             series[length] ? series + length : ".png");
     return name;
 }
 
@@ -39,21 +41,39 @@ static bool holds(const fm_run_folder *folder, bool staged, const char *name)
     return fm_os_exists(path_in(folder, staged, name).text);
 }
 
+bool fm_run_folder_holds(const fm_run_folder *folder, const char *name)
+{
+    return holds(folder, false, name);
+}
+
 typedef fm_status (*visitor)(fm_run_folder *folder, const char *name);
+
+/* Of any series, since a resumed run may keep others than the first did. */
+static fm_status visit_frame(fm_run_folder *folder, int64_t number, visitor visit, bool *exists)
+{
+    *exists = false;
+    for (const cli_command *job = NULL; (job = cli_next_command(folder->run, job)) != NULL;) {
+        for (const char *const *series = job->series; *series; series++) {
+            frame_name name = name_frame(*series, number);
+            if (!holds(folder, false, name.text) && !holds(folder, true, name.text))
+                continue;
+            *exists = true;
+            if (visit)
+                FM_TRY(visit(folder, name.text));
+        }
+    }
+    return FM_OK;
+}
 
 /* From the last, so that a failure leaves no gap to hide the rest from the next run. */
 static fm_status visit_frames(fm_run_folder *folder, int64_t skipped, visitor visit)
 {
-    for (const cli_command *job = NULL; (job = cli_next_command(folder->run, job)) != NULL;) {
-        for (const char *const *series = job->series; *series; series++) {
-            int64_t last = skipped;
-            while (holds(folder, false, name_frame(*series, last + 1).text) ||
-                   holds(folder, true, name_frame(*series, last + 1).text))
-                last++;
-            for (; last > skipped; last--)
-                FM_TRY(visit(folder, name_frame(*series, last).text));
-        }
-    }
+    int64_t end = skipped;
+    bool exists = true;
+    while (exists)
+        visit_frame(folder, ++end, NULL, &exists);
+    while (--end > skipped)
+        FM_TRY(visit_frame(folder, end, visit, &exists));
     return FM_OK;
 }
 

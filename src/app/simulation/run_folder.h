@@ -28,12 +28,15 @@ typedef struct fm_run_folder {
 fm_status fm_run_folder_open(fm_run_folder *folder);
 void fm_run_folder_close(fm_run_folder *folder);
 
+/* From an earlier run. */
+bool fm_run_folder_holds(const fm_run_folder *folder, const char *name);
+
 /* Removes what a killed run left, such as frames past those that its checkpoint knows. */
 fm_status fm_run_folder_tidy(fm_run_folder *folder, int64_t frames_kept);
 /* Puts what has been written in the place of any run that it replaces. */
 fm_status fm_run_folder_commit(fm_run_folder *folder);
 
-/* Where to write. A frame is frames/SERIES_000001.png, and this creates frames/. */
+/* Where to write. A frame is frames/SERIES_000001.png or the like, and this creates frames/. */
 fm_path fm_run_file(const fm_run_folder *folder, const char *name);
 fm_path fm_run_frame(const fm_run_folder *folder, const char *series, int64_t number);
 

@@ -65,7 +65,8 @@ fm_status sim_open_folder(sim_run *sim)
 
 fm_status sim_open_device(sim_run *sim, const fm_job *job)
 {
-    FM_TRY(cli_open(sim->run, false));
+    if (!sim->run->device)
+        FM_TRY(cli_open(sim->run, false));
     return fm_want_variant(sim->run->device, job,
                            sim->variant || !sim->checkpoint ? sim->variant : sim->record.variant,
                            sim->variant != NULL);
@@ -104,11 +105,16 @@ double sim_rate(const sim_run *sim)
 
 fm_status sim_save_summary(sim_run *sim)
 {
+    json_object_update_new(sim->run->report, json_pack("{ss sI sf}", "variant", sim->record.variant,
+                                                       "steps", (json_int_t)sim->record.steps,
+                                                       "seconds", sim->stepping_seconds));
+    return sim_save_report(sim);
+}
+
+fm_status sim_save_report(sim_run *sim)
+{
     cli *run = sim->run;
-    json_object_update_new(run->report,
-                           json_pack("{si ss sI sf}", "version", 1, "variant", sim->record.variant,
-                                     "steps", (json_int_t)sim->record.steps, "seconds",
-                                     sim->stepping_seconds));
+    json_object_set_new(run->report, "version", json_integer(1));
     cli_report_memory(run);
     fm_path path = fm_run_file(&sim->folder, "summary.json");
     fm_new_file file;

@@ -80,6 +80,7 @@ fm_status sim_close(sim_run *sim, fm_status status);
 /* For the results. */
 fm_status sim_save_array(sim_run *sim, const char *name, const fm_host_array *array);
 fm_status sim_save_summary(sim_run *sim); /* the report, with what all runs have; it comes last */
+fm_status sim_save_report(sim_run *sim);  /* the same, for a folder of runs */
 double sim_rate(const sim_run *sim);
 
 #endif

@@ -1,5 +1,6 @@
-/* Two-dimensional fluid flow by the lattice Boltzmann method (D2Q9), in lattice units: a cell is 1
- * wide, a step takes time 1, and the fluid's density is 1. Row 0 is at the bottom. */
+/* Fluid flow by the lattice Boltzmann method, in two dimensions (D2Q9) or three (D3Q19), and in
+ * lattice units: a cell is 1 wide, a step takes time 1, and the fluid's density is 1. Row 0 is at
+ * the bottom, and slice 0 at the back. A vector has a number for each dimension. */
 #ifndef FRAGMILL_LBM_H
 #define FRAGMILL_LBM_H
 
@@ -18,21 +19,24 @@ typedef enum fm_lbm_side_type {
     FM_LBM_WALL, /* it slides if it has a velocity */
     FM_LBM_INLET,
     FM_LBM_OUTLET,
-    FM_LBM_PERIODIC /* the opposite side must be so too */
+    FM_LBM_PERIODIC, /* the opposite side must be so too */
+    FM_LBM_SLIP      /* a wall without friction, or a plane of symmetry */
 } fm_lbm_side_type;
 
 enum {
     FM_LBM_LEFT,
     FM_LBM_RIGHT,
     FM_LBM_BOTTOM,
-    FM_LBM_TOP
+    FM_LBM_TOP,
+    FM_LBM_BACK,
+    FM_LBM_FRONT
 };
 
 /* A side lies half a cell beyond the outermost cells' centres. */
 typedef struct fm_lbm_side {
     fm_lbm_side_type type;
     int parabolic;      /* nonzero: an inlet's profile is a parabola, and `velocity` is its mean */
-    double velocity[2]; /* of a wall or an inlet */
+    double velocity[3]; /* of a wall or an inlet */
     double pressure;    /* of an outlet, above that of still fluid */
 } fm_lbm_side;
 
@@ -40,8 +44,8 @@ typedef struct fm_lbm_desc {
     size_t size; /* sizeof (fm_lbm_desc) */
     int width, height;
     double viscosity;
-    fm_lbm_side sides[4]; /* left, right, bottom, top */
-    double force[2];      /* on the fluid in each cell */
+    fm_lbm_side sides[6]; /* left, right, bottom, top, back, front */
+    double force[3];      /* on the fluid in each cell */
 
     /* Optional: a float for each cell, negative inside the obstacle. Its wall lies where they
      * interpolate to 0, so -1 and 1 give a staircase and a signed distance gives a smooth shape. */
@@ -52,6 +56,11 @@ typedef struct fm_lbm_desc {
     double smagorinsky;     /* the turbulence model's constant, such as 0.14; 0 for none */
     int64_t ramp_steps;     /* the sides' velocities and pressures rise smoothly over so many */
     int64_t expected_steps; /* a hint: before a long run, the variants are timed */
+
+    int depth; /* 0 for two dimensions */
+    /* Optional, in three: more of the obstacle, as nine floats for each triangle of its surface.
+     * They are the corners' x, y and z, in cells from the grid's corner. */
+    fm_span triangles;
 } fm_lbm_desc;
 
 #define FM_LBM(...) (&(const fm_lbm_desc){ .size = sizeof(fm_lbm_desc), __VA_ARGS__ })
@@ -67,8 +76,9 @@ FM_API void fm_lbm_destroy(fm_lbm **lbm);
 FM_API fm_status fm_lbm_step(fm_lbm *lbm, int64_t steps);
 FM_API int64_t fm_lbm_steps_done(const fm_lbm *lbm);
 
-/* `velocity` is floats of shape (height, width, 2) and `density` of shape (height, width); either
- * span may be empty. The pressure is (density - 1) / 3. Inside the obstacle they are 0 and 1. */
+/* `velocity` is floats of shape (height, width, 2) and `density` of shape (height, width), or in
+ * three dimensions (depth, height, width, 3) and (depth, height, width). Either span may be empty.
+ * The pressure is (density - 1) / 3. Inside the obstacle they are 0 and 1. */
 FM_API fm_status fm_lbm_read(fm_lbm *lbm, fm_span velocity, fm_span density);
 
 /* The same into float32 arrays of those shapes, without passing through the host. Either may be
@@ -79,7 +89,11 @@ FM_API fm_status fm_lbm_to_arrays(fm_lbm *lbm, fm_array *velocity, fm_array *den
 FM_API fm_status fm_lbm_write(fm_lbm *lbm, fm_span velocity, fm_span density);
 
 /* The fluid's force on the obstacle. */
-FM_API fm_status fm_lbm_force(fm_lbm *lbm, double force[2]);
+FM_API fm_status fm_lbm_force(fm_lbm *lbm, double force[]);
+
+/* That force's moment about a point, in cells from the grid's corner. It has three numbers even in
+ * two dimensions, where only the last is not 0. */
+FM_API fm_status fm_lbm_moment(fm_lbm *lbm, const double about[], double moment[3]);
 
 /* How much the velocity has changed since the last such call, as a share of itself; 1 at first. */
 FM_API fm_status fm_lbm_change(fm_lbm *lbm, double *change);
@@ -101,6 +115,16 @@ typedef struct fm_flow_desc {
     /* As the command's options. With 0, the scene decides. */
     int width, height;
     double reynolds, length, lattice_speed, smagorinsky;
+    int depth;
+    double angle, yaw, area;
+
+    int obstacle_depth; /* of an obstacle in three dimensions, which then sets the grid */
+    /* Or else a body, which is scaled and centred as the command does: an STL or aerofoil file, or
+     * nine floats for each triangle. */
+    const char *body;
+    fm_span body_bytes; /* optional: that file's contents, so that only its name's ending counts */
+    fm_span triangles;
+    const char *up; /* its axis that points up, such as "-y"; "z" by default */
 } fm_flow_desc;
 
 #define FM_FLOW(...) (&(const fm_flow_desc){ .size = sizeof(fm_flow_desc), __VA_ARGS__ })
@@ -121,16 +145,19 @@ typedef struct fm_flow_info {
     double dx, dt;  /* a cell and a step */
     size_t samples; /* of the force. Number i is from step (i + 1) * sample_interval */
     int64_t sample_interval;
+    int depth;           /* 0 in two dimensions */
+    double length, area; /* to which the coefficients refer */
+    double blockage;     /* the share of the cross-section that the obstacle hides */
 } fm_flow_info;
 
 FM_API fm_status fm_flow_get_info(const fm_flow *flow, fm_flow_info *info);
 
 typedef enum fm_flow_field {
-    FM_FLOW_VELOCITY, /* floats of shape (height, width, 2); the rest are (height, width) */
+    FM_FLOW_VELOCITY, /* floats, shaped as for fm_lbm_read; the rest as its density */
     FM_FLOW_DENSITY,
     FM_FLOW_PRESSURE,
     FM_FLOW_SPEED,
-    FM_FLOW_VORTICITY,
+    FM_FLOW_VORTICITY, /* a vector in three dimensions */
     FM_FLOW_SOLID
 } fm_flow_field;
 
@@ -143,10 +170,22 @@ typedef struct fm_flow_forces {
     double drag, lift, drag_coefficient, lift_coefficient;
     double strouhal; /* 0 if the force is steady, and NaN if it is too early to say */
     int periods;
+    double side_force, side_force_coefficient; /* along z */
+    double moment[3], moment_coefficient[3];   /* about its centre, or a wing's quarter chord */
+    /* Standard errors of the two coefficients; NaN if it is too early to say. */
+    double drag_uncertainty, lift_uncertainty;
 } fm_flow_forces;
 
 /* `history` is empty, or gets the two coefficients of each sample, as doubles. */
 FM_API fm_status fm_flow_get_forces(fm_flow *flow, fm_flow_forces *forces, fm_span history);
+
+/* Of a flow that a force or a difference in pressure drives through its obstacle. */
+typedef struct fm_flow_medium {
+    size_t size; /* set this to sizeof (fm_flow_medium) before the call */
+    double porosity, flow_rate, permeability;
+} fm_flow_medium;
+
+FM_API fm_status fm_flow_get_medium(fm_flow *flow, fm_flow_medium *medium);
 
 /* For fm_lbm_to_arrays and the other calls that read it. It belongs to the flow. */
 FM_API fm_lbm *fm_flow_lattice(const fm_flow *flow);

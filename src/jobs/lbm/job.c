@@ -1,78 +1,94 @@
 #include "jobs/lbm/job.h"
 
-#include <math.h>
-
 #include "compat/os.h"
 #include "jobs/lbm/reference.h"
 
 enum {
-    WIDTH = FM_LBM_REFERENCE_WIDTH,
-    HEIGHT = FM_LBM_REFERENCE_HEIGHT,
-    CELLS = FM_LBM_REFERENCE_CELLS,
-    CHECKED_STEPS = 40,
+    MOST_CELLS = 900,
+    CHECKED_STEPS = 36,
     TIMED_STEPS = 4,
-    FIRST_RUNG_SIDE = 256
+    FIRST_RUNG_CELLS = 1 << 16
 };
 
-static fm_status compare(fm_lbm *lbm, const fm_lbm_desc *desc)
+/* Of the difference, as a share of the expected vector's. */
+static double relative_length(const double got[3], const double expected[3])
 {
-    fm_device *device = lbm->device;
-    float velocity[CELLS][2];
-    double expected[CELLS][2], force[2], expected_force[2], change, error = 0, size = 0;
-    if (!fm_lbm_reference(desc, CHECKED_STEPS, expected, expected_force))
-        return FM_OUT_OF_MEMORY();
+    return fm_length_of(
+               (double[]){ got[0] - expected[0], got[1] - expected[1], got[2] - expected[2] }) /
+           fm_length_of(expected);
+}
+
+static fm_status compare(fm_lbm *lbm, const fm_domain *domain)
+{
+    float velocity[3 * MOST_CELLS];
+    double expected[MOST_CELLS][3], loads[6], expected_loads[6], change, error = 0, size = 0;
+    FM_TRY(fm_lbm_reference(domain, CHECKED_STEPS, expected, expected_loads));
     FM_TRY(fm_lbm_advance(lbm, CHECKED_STEPS));
-    FM_TRY(fm_lbm_read_fields(lbm, *velocity, NULL));
-    FM_TRY(fm_lbm_measure_force(lbm, force));
     FM_TRY(fm_lbm_measure_change(lbm, &change));
-    for (int i = 0; i < CELLS; i++) {
-        for (int axis = 0; axis < 2 && !lbm->solid[i]; axis++) {
-            error += pow((double)velocity[i][axis] - expected[i][axis], 2);
+    FM_TRY(fm_lbm_read_box(lbm, fm_whole_box(domain), velocity, NULL));
+    FM_TRY(fm_lbm_measure_force(lbm, loads, loads + 3));
+    for (int i = 0; i < (int)fm_cell_count(domain); i++) {
+        for (int axis = 0; axis < domain->dimensions; axis++) {
+            error += pow((double)velocity[domain->dimensions * i + axis] - expected[i][axis], 2);
             size += pow(expected[i][axis], 2);
         }
     }
     /* Half floats that were cut short, not rounded, would be several times past theirs. */
-    double tolerance = desc->half_storage ? 0.002 : ldexp(512, -device->caps.mantissa_bits);
-    double force_error = hypot(force[0] - expected_force[0], force[1] - expected_force[1]) /
-                         hypot(expected_force[0], expected_force[1]);
-    return sqrt(error / size) < tolerance && force_error < 5 * tolerance ? FM_OK
-                                                                         : FM_E_WRONG_ANSWER;
+    double tolerance = domain->half_storage ? 0.002 : ldexp(512, -lbm->device->caps.mantissa_bits);
+    return sqrt(error / size) < tolerance &&
+                   relative_length(loads, expected_loads) < 5 * tolerance &&
+                   relative_length(loads + 3, expected_loads + 3) < 5 * tolerance
+               ? FM_OK
+               : FM_E_WRONG_ANSWER;
 }
 
-/* A disc in a slanting stream, with every kind of side: a wall works as an inlet does. */
-fm_status fm_lbm_check_variant(fm_device *device, int variant, const fm_lbm_desc *flow)
+/* A ball in a slanting stream, with every kind of side: a wall works as an inlet does. */
+static fm_domain known_flow(const fm_domain *flow, float levels[MOST_CELLS])
 {
-    float levels[CELLS];
-    for (int y = 0; y < HEIGHT; y++)
-        for (int x = 0; x < WIDTH; x++)
-            levels[y * WIDTH + x] = hypotf((float)x - 10.3F, (float)y - 9.6F) - 2.7F;
-    const fm_lbm_desc desc = { .width = WIDTH,
-                               .height = HEIGHT,
-                               .viscosity = 0.04,
-                               .sides = { { FM_LBM_INLET, 0, { 0.07, 0.02 } },
-                                          { FM_LBM_OUTLET, .pressure = -0.01 },
-                                          { FM_LBM_PERIODIC },
-                                          { FM_LBM_PERIODIC } },
-                               .force = { 1e-4, -2e-4 },
-                               .obstacle = FM_SPAN(levels),
-                               .collision = flow->collision,
-                               .half_storage = flow->half_storage,
-                               .smagorinsky = flow->smagorinsky > 0 ? 0.4 : 0 };
+    fm_domain known = { 2,
+                        { 39, 22, 1 },
+                        0.04,
+                        { 1e-4, -2e-4 },
+                        { { FM_LBM_INLET, 0, { 0.07, 0.02 } },
+                          { FM_LBM_OUTLET, .pressure = -0.01 },
+                          { FM_LBM_PERIODIC },
+                          { FM_LBM_PERIODIC } },
+                        levels,
+                        .collision = flow->collision,
+                        .half_storage = flow->half_storage,
+                        .smagorinsky = flow->smagorinsky > 0 ? 0.4 : 0 };
+    double centre[3] = { 10.3, 9.6, 0 };
+    if (fm_is_3d(flow)) {
+        known.dimensions = 3;
+        known.size[0] = 14, known.size[1] = known.size[2] = 8;
+        known.sides[FM_LBM_LEFT].velocity[2] = -0.01;
+        centre[0] = 5.3, centre[1] = 2.4, centre[2] = 4.2;
+    }
+    for (int side = FM_LBM_BOTTOM; side < 2 * known.dimensions && fm_has_side(flow, FM_LBM_SLIP);
+         side++)
+        known.sides[side].type = FM_LBM_SLIP;
+    fm_box all = fm_whole_box(&known);
+    FM_EACH_CELL (at, all)
+        *levels++ = (float)(fm_length_of((double[]){ at[0] - centre[0], at[1] - centre[1],
+                                                     at[2] - centre[2] }) -
+                            2.3);
+    return known;
+}
+
+fm_status fm_lbm_check_variant(fm_device *device, int variant, const fm_domain *flow)
+{
+    float levels[MOST_CELLS];
+    const fm_domain known = known_flow(flow, levels);
     if (device->compile_only)
-        return fm_lbm_compile(device, variant, &desc, &(fm_lbm_programs){ 0 });
+        return fm_lbm_compile(device, variant, &known, &(fm_lbm_programs){ 0 });
     fm_lbm *lbm;
-    FM_TRY(fm_lbm_create(device, &lbm, &desc, variant));
-    fm_status status = compare(lbm, &desc);
+    FM_TRY(fm_lbm_create(device, &lbm, &known, variant));
+    fm_status status = compare(lbm, &known);
     fm_lbm_free(&lbm);
     if (status == FM_E_WRONG_ANSWER || status == FM_E_DIVERGED)
         return FM_FAIL(FM_E_WRONG_ANSWER, "lbm variant '%s' got a known flow wrong",
-                       fm_lbm_variants[variant].name);
+                       fm_lbm_variant_of(flow, variant)->name);
     return status;
-}
-
-static fm_status check(fm_device *device, int variant)
-{
-    return fm_lbm_check_variant(device, variant, &(fm_lbm_desc){ 0 });
 }
 
 static fm_status time_steps(fm_lbm *lbm, double *seconds)
@@ -84,12 +100,10 @@ static fm_status time_steps(fm_lbm *lbm, double *seconds)
     return FM_OK;
 }
 
-static fm_status time_rung(fm_device *device, int variant, int rung, double *seconds)
+static fm_status time_cavity(fm_device *device, fm_domain cavity, int variant, double *seconds)
 {
-    int side = FIRST_RUNG_SIDE << rung;
-    const fm_lbm_desc cavity = {
-        .width = side, .height = side, .viscosity = 0.1, .sides[FM_LBM_TOP].velocity = { 0.1 }
-    };
+    cavity.viscosity = 0.1;
+    cavity.sides[FM_LBM_TOP].velocity[0] = 0.1;
     fm_lbm *lbm;
     FM_TRY(fm_lbm_create(device, &lbm, &cavity, variant));
     fm_status status = time_steps(lbm, seconds); /* the first touches the memory */
@@ -99,22 +113,53 @@ static fm_status time_rung(fm_device *device, int variant, int rung, double *sec
     return status;
 }
 
+static const char *name_in_2d(int variant)
+{
+    return fm_lbm_variant_of(&(fm_domain){ 2 }, variant)->name;
+}
+
 /* The smallest chips have 17-bit floats, and their driver complains aloud of a shader too large. */
-static unsigned unsuited(const fm_device *device)
+static unsigned unsuited_in_2d(const fm_device *device)
 {
     return device->caps.mantissa_bits < 24 ? 1U << FM_LBM_CELL : 0;
 }
 
-static const char *variant_name(int variant)
+static fm_status check_in_2d(fm_device *device, int variant)
 {
-    return fm_lbm_variants[variant].name;
+    return fm_lbm_check_variant(device, variant, &(fm_domain){ 2 });
 }
 
-const fm_job fm_lbm_job = { .name = "lbm",
-                            .variant_count = FM_LBM_VARIANT_COUNT,
-                            .variant_name = variant_name,
-                            .unsuited = unsuited,
-                            .check = check,
-                            .time = time_rung,
-                            .rung_count = 3,
-                            .first_rung_work = TIMED_STEPS * FIRST_RUNG_SIDE * FIRST_RUNG_SIDE };
+static fm_status time_in_2d(fm_device *device, int variant, int rung, double *seconds)
+{
+    return time_cavity(device, (fm_domain){ 2, { 256 << rung, 256 << rung, 1 } }, variant, seconds);
+}
+
+const fm_job fm_lbm_job = { "lbm",           FM_LBM_VARIANT_COUNT,
+                            name_in_2d,      unsuited_in_2d,
+                            check_in_2d,     time_in_2d,
+                            .rung_count = 3, TIMED_STEPS *FIRST_RUNG_CELLS };
+
+static const char *name_in_3d(int variant)
+{
+    return fm_lbm_variant_of(&(fm_domain){ 3 }, variant)->name;
+}
+
+static fm_status check_in_3d(fm_device *device, int variant)
+{
+    return fm_lbm_check_variant(device, variant, &(fm_domain){ 3 });
+}
+
+static fm_status time_in_3d(fm_device *device, int variant, int rung, double *seconds)
+{
+    return time_cavity(device, (fm_domain){ 3, { 64 << rung, 64 << rung, 16 } }, variant, seconds);
+}
+
+const fm_job fm_lbm_3d_job = { "lbm-3d",        FM_LBM_VARIANT_COUNT,
+                               name_in_3d,      NULL,
+                               check_in_3d,     time_in_3d,
+                               .rung_count = 3, TIMED_STEPS *FIRST_RUNG_CELLS };
+
+const fm_job *fm_lbm_job_for(const fm_domain *domain)
+{
+    return fm_is_3d(domain) ? &fm_lbm_3d_job : &fm_lbm_job;
+}

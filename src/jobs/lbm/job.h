@@ -7,6 +7,6 @@
 #include "jobs/lbm/unstable.h"
 
 /* Checks a known answer with the very shaders that this flow would use. */
-fm_status fm_lbm_check_variant(fm_device *device, int variant, const fm_lbm_desc *flow);
+fm_status fm_lbm_check_variant(fm_device *device, int variant, const fm_domain *flow);
 
 #endif

@@ -1,71 +1,64 @@
 /* Making and freeing a flow's textures. */
 #include "jobs/lbm/lattice.h"
 
-#include <stdlib.h>
-
-static fm_status make_state(fm_lbm *lbm, int last_channels)
+static double bytes_needed(const fm_device *device, const fm_domain *domain, int variant)
 {
-    fm_grid_desc desc = fm_lbm_grid(lbm->device, lbm->variant, &lbm->desc);
-    desc.last_channels = last_channels;
-    for (int copy = 0; copy < 2; copy++) {
-        fm_grid_free(lbm->device, &lbm->state[copy]);
-        FM_TRY(fm_grid_new(lbm->device, &lbm->state[copy], desc));
-        FM_TRY(fm_grid_clear(lbm->device, &lbm->state[copy]));
+    const double rule_place = 4, earlier = 1, scratch = 16;
+    fm_grid plan = fm_grid_plan(device, fm_lbm_grid(device, variant, domain));
+    double cells = 1, stored = 1, largest_tile = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        double each = (double)fm_piece(plan.cuts[axis], 0).count;
+        cells *= domain->size[axis];
+        stored *= (double)plan.cuts[axis].count * (each + 2 * plan.halo[axis]);
+        largest_tile *= each;
     }
-    return fm_gl_bind_targets(&lbm->device->gl, lbm->state->textures,
-                              lbm->device->caps.float_textures ? desc.planes : 1);
+    return fm_grid_bytes(device, &plan) + rule_place * stored + earlier * cells +
+           scratch * largest_tile;
 }
 
-static fm_status make_tile(fm_lbm *lbm, const fm_lbm_desc *desc, size_t index)
+/* With a little to spare, for an obstacle's rules and the pictures. */
+static fm_domain largest_like(const fm_device *device, const fm_domain *domain, int variant)
 {
-    fm_tile tile = fm_grid_tile(&lbm->state[0], index);
-    lbm->tiles[index] =
-        (fm_lbm_tile){ { (int)tile.cells[0].first, (int)tile.cells[1].first, tile.cells[0].count,
-                         tile.cells[1].count },
-                       tile.own,
-                       { tile.planes, fm_grid_tile(&lbm->state[1], index).planes } };
-    return fm_lbm_load_rules(lbm, desc, &lbm->tiles[index]);
+    double room = 0.9 * fmin(fm_texture_room(device), (double)(SIZE_MAX / 2));
+    fm_domain smaller = *domain;
+    for (double scale = 1, cells = HUGE_VAL;
+         scale > 1e-5 &&
+         (cells > FM_LBM_MOST_CELLS || bytes_needed(device, &smaller, variant) > room);
+         scale *= 0.99) {
+        cells = 1;
+        for (int axis = 0; axis < domain->dimensions; axis++) {
+            smaller.size[axis] = FM_MAX(2, 2 * (int)(domain->size[axis] * scale / 2));
+            cells *= smaller.size[axis];
+        }
+    }
+    return smaller;
 }
 
-static fm_status build(fm_lbm *lbm, const fm_lbm_desc *desc)
+fm_status fm_lbm_check_room(const fm_device *device, const fm_domain *domain, int variant)
 {
-    double numbers = lbm->variant == FM_LBM_BLOCK ? 6 : 9;
-    FM_TRY(fm_check_room(lbm->device, (double)desc->width * desc->height *
-                                          (2 * numbers * (desc->half_storage ? 2 : 4) + 4)));
-    FM_TRY(fm_lbm_compile(lbm->device, lbm->variant, desc, &lbm->programs));
-    /* The rest population needs one channel, but some chips draw only to targets of one format. */
-    fm_status status = make_state(lbm, lbm->variant == FM_LBM_BLOCK ? 4 : 1);
-    FM_TRY(status == FM_E_UNSUPPORTED ? make_state(lbm, 4) : status);
-    size_t cells = (size_t)desc->width * (size_t)desc->height;
-    const float *levels = desc->obstacle.data;
-    lbm->tiles = calloc(lbm->state->tile_count, sizeof *lbm->tiles);
-    lbm->solid = levels ? malloc(cells * sizeof *lbm->solid) : NULL;
-    if (!lbm->tiles || (levels && !lbm->solid))
-        return FM_OUT_OF_MEMORY();
-    for (size_t i = 0; levels && i < cells; i++)
-        lbm->solid[i] = levels[i] < 0;
-
-    lbm->tiles_across = (int)lbm->state->cuts[0].count;
-    lbm->tile_count = (int)lbm->state->tile_count;
-    for (int i = 0; i < lbm->tile_count; i++)
-        FM_TRY(make_tile(lbm, desc, (size_t)i));
-    return fm_texture_new(lbm->device, &lbm->scratch, lbm->tiles->cells.width,
-                          lbm->tiles->cells.height, 4);
-}
-
-fm_status fm_lbm_create(fm_device *device, fm_lbm **lbm, const fm_lbm_desc *desc, int variant)
-{
-    *lbm = calloc(1, sizeof **lbm);
-    if (!*lbm)
-        return FM_OUT_OF_MEMORY();
-    (*lbm)->desc = *desc;
-    (*lbm)->desc.obstacle = (fm_span){ 0 };
-    (*lbm)->variant = variant;
-    fm_tie_to(device, &(*lbm)->tie, &(*lbm)->device);
-    fm_status status = build(*lbm, desc);
-    if (status != FM_OK)
-        fm_lbm_free(lbm);
+    fm_status status = fm_check_room(device, bytes_needed(device, domain, variant));
+    status = status == FM_OK ? fm_check_cell_count(domain) : status;
+    if (status == FM_OK)
+        return FM_OK;
+    fm_domain smaller = largest_like(device, domain, variant);
+    fm_error_append(". The largest grid of this shape that fits is about %s",
+                    fm_size_words(&smaller).text);
+    fm_domain halved = *domain;
+    halved.half_storage = true;
+    if (!domain->half_storage && fm_lbm_check_suits(device, variant, &halved) == FM_OK) {
+        halved = largest_like(device, &halved, variant);
+        fm_error_append(", or %s in half storage", fm_size_words(&halved).text);
+    }
     return status;
+}
+
+static fm_status make_state(fm_lbm *lbm, fm_grid_desc desc)
+{
+    fm_grid_free(lbm->device, &lbm->state);
+    FM_TRY(fm_grid_new(lbm->device, &lbm->state, desc));
+    FM_TRY(fm_grid_clear(lbm->device, &lbm->state));
+    return fm_gl_bind_targets(&lbm->device->gl, lbm->state.textures,
+                              lbm->device->caps.float_textures ? lbm->layout->stages->targets : 1);
 }
 
 static void free_rules(fm_lbm *lbm, fm_lbm_tile *tile)
@@ -74,29 +67,96 @@ static void free_rules(fm_lbm *lbm, fm_lbm_tile *tile)
         fm_texture_free(lbm->device, &tile->rules[i]);
     fm_texture_free(lbm->device, &tile->rule_places);
     fm_texture_free(lbm->device, &tile->solid);
-    tile->near_obstacle = (fm_rect){ 0 };
 }
 
-fm_status fm_lbm_change_obstacle(fm_lbm *lbm, const fm_lbm_desc *desc)
+static fm_status load_boundaries(fm_lbm *lbm, const fm_domain *domain)
+{
+    FM_TRY(fm_lbm_plan_outlets(lbm, domain));
+    fm_boundary boundary;
+    fm_status status = fm_boundary_start(&boundary, domain);
+    for (int i = 0; i < lbm->tile_count && status == FM_OK; i++) {
+        free_rules(lbm, &lbm->tiles[i]);
+        fm_lbm_describe_sides(lbm, &lbm->tiles[i]);
+        status = fm_lbm_load_rules(lbm, &boundary, &lbm->tiles[i]);
+    }
+    fm_boundary_end(&boundary);
+    return status;
+}
+
+static fm_status make_tiles(fm_lbm *lbm)
+{
+    lbm->tiles = calloc(lbm->state.tile_count, sizeof *lbm->tiles);
+    if (!lbm->tiles)
+        return FM_OUT_OF_MEMORY();
+    lbm->tile_count = (int)lbm->state.tile_count;
+    for (int i = 0; i < lbm->tile_count; i++) {
+        fm_lbm_tile *tile = &lbm->tiles[i];
+        tile->place = fm_grid_tile(&lbm->state, (size_t)i);
+        for (int axis = 0; axis < 3; axis++) {
+            tile->cells.first[axis] = (int)tile->place.cells[axis].first;
+            tile->cells.end[axis] = tile->cells.first[axis] + tile->place.cells[axis].count;
+        }
+    }
+    const int *largest = lbm->tiles->cells.end;
+    return fm_texture_new(lbm->device, &lbm->scratch, largest[0], largest[1] * largest[2], 4);
+}
+
+static fm_status build(fm_lbm *lbm, const fm_domain *domain)
+{
+    FM_TRY(fm_lbm_check_room(lbm->device, domain, lbm->variant));
+    FM_TRY(fm_lbm_compile(lbm->device, lbm->variant, domain, &lbm->programs));
+    fm_grid_desc grid = fm_lbm_grid(lbm->device, lbm->variant, domain);
+    fm_status status = make_state(lbm, grid);
+    grid.last_channels = 4; /* some chips draw only to targets of one format */
+    FM_TRY(status == FM_E_UNSUPPORTED ? make_state(lbm, grid) : status);
+    FM_TRY(make_tiles(lbm));
+
+    lbm->solid = domain->levels ? malloc(fm_cell_count(domain) * sizeof *lbm->solid) : NULL;
+    if (domain->levels && !lbm->solid)
+        return FM_OUT_OF_MEMORY();
+    for (size_t i = 0; lbm->solid && i < fm_cell_count(domain); i++)
+        lbm->solid[i] = domain->levels[i] < 0;
+    FM_TRY(load_boundaries(lbm, domain));
+    /* Under a force, fluid at rest is not all zeros: half of a step's push is in it. */
+    return fm_length_of(domain->force) > 0 ? fm_lbm_write_fields(lbm, NULL, NULL) : FM_OK;
+}
+
+fm_status fm_lbm_create(fm_device *device, fm_lbm **lbm, const fm_domain *domain, int variant)
+{
+    *lbm = calloc(1, sizeof **lbm);
+    if (!*lbm)
+        return FM_OUT_OF_MEMORY();
+    (*lbm)->domain = *domain;
+    (*lbm)->domain.levels = NULL;
+    (*lbm)->domain.cuts = (fm_cuts){ 0 };
+    (*lbm)->variant = variant;
+    (*lbm)->layout = fm_lbm_variant_of(domain, variant);
+    fm_tie_to(device, &(*lbm)->tie, &(*lbm)->device);
+    fm_status status = build(*lbm, domain);
+    if (status != FM_OK)
+        fm_lbm_free(lbm);
+    return status;
+}
+
+fm_status fm_lbm_change_obstacle(fm_lbm *lbm, const fm_domain *domain)
 {
     if (!lbm->solid)
-        lbm->solid = calloc((size_t)desc->width * (size_t)desc->height, sizeof *lbm->solid);
+        lbm->solid = calloc(fm_cell_count(domain), sizeof *lbm->solid);
     if (!lbm->solid)
         return FM_OUT_OF_MEMORY();
-    for (int i = 0; i < lbm->tile_count; i++) {
-        free_rules(lbm, &lbm->tiles[i]);
-        FM_TRY(fm_lbm_load_rules(lbm, desc, &lbm->tiles[i]));
-    }
-    return fm_lbm_update_solid(lbm, desc);
+    FM_TRY(load_boundaries(lbm, domain));
+    return fm_lbm_update_solid(lbm, domain->levels);
 }
 
 static void free_textures(fm_lbm *lbm)
 {
-    for (fm_lbm_tile *tile = lbm->tiles; tile && tile < lbm->tiles + lbm->tile_count; tile++) {
-        free_rules(lbm, tile);
-        fm_texture_free(lbm->device, &tile->earlier);
+    for (int i = 0; i < lbm->tile_count; i++) {
+        free_rules(lbm, &lbm->tiles[i]);
+        fm_texture_free(lbm->device, &lbm->tiles[i].earlier);
     }
     fm_texture_free(lbm->device, &lbm->scratch);
+    for (int i = 0; i < 2; i++)
+        fm_texture_free(lbm->device, &lbm->outlet_state[i]);
 }
 
 void fm_lbm_free(fm_lbm **lbm)
@@ -105,9 +165,10 @@ void fm_lbm_free(fm_lbm **lbm)
         return;
     if ((*lbm)->device)
         free_textures(*lbm);
-    fm_grid_free((*lbm)->device, &(*lbm)->state[0]);
-    fm_grid_free((*lbm)->device, &(*lbm)->state[1]);
+    fm_grid_free((*lbm)->device, &(*lbm)->state);
     fm_untie(&(*lbm)->tie);
+    for (int i = 0; i < (*lbm)->tile_count; i++)
+        free((*lbm)->tiles[i].edges.items);
     free((*lbm)->tiles);
     free((*lbm)->solid);
     free(*lbm);

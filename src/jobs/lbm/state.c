@@ -1,13 +1,11 @@
 /* Moving the populations between the host and a variant's layout. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "jobs/lbm/lattice.h"
 
 enum {
-    BAND_ROWS = 64,
-    REST = FM_LBM_WAYS,
-    DENSITY
+    BAND_ROWS = 128,
+    UNUSED = -1
 };
 
 /* Which of a texel's cells, and which of that cell's numbers, a channel holds. */
@@ -16,119 +14,148 @@ typedef struct slot {
 } slot;
 
 /* These follow glsl/lbm/layout_cell.glsl and layout_block.glsl. */
-static slot slot_of(const fm_lbm *lbm, int texture, int channel)
+static slot slot_of(const fm_lbm *lbm, int plane, int channel)
 {
-    if (lbm->variant != FM_LBM_BLOCK)
-        return (slot){ 0, 0, texture < 2 ? 4 * texture + channel : REST };
-    int cell = texture < 4 ? (texture + 4 - channel % 2) % 4 : channel;
-    int number = texture == 5   ? DENSITY
-                 : texture == 4 ? 4 + channel
-                 : channel < 2  ? texture
-                                : 4 + (texture + 1 + channel) % 4;
+    int rest = fm_way_count(&lbm->domain), number = 4 * plane + channel;
+    const int compact[] = { 0, 1, 16, rest }, poles[] = { 16, rest, 17, UNUSED };
+    if (fm_is_3d(&lbm->domain))
+        return (slot){ 0, 0,
+                       plane == 4                                    ? poles[channel]
+                       : plane == 0 && lbm->variant == FM_LBM_PACKED ? compact[channel]
+                                                                     : number };
+    if (lbm->variant != FM_LBM_PACKED)
+        return (slot){ 0, 0, FM_MIN(number, rest) };
+    int cell = plane < 4 ? (plane + 4 - channel % 2) % 4 : channel;
+    number = plane == 5    ? rest + 1
+             : plane == 4  ? 4 + channel
+             : channel < 2 ? plane
+                           : 4 + (plane + 1 + channel) % 4;
     return (slot){ fm_lbm_ways[4 + cell][0] > 0, fm_lbm_ways[4 + cell][1] > 0, number };
 }
 
-static float *number_in(fm_lbm_cell *cell, int number)
-{
-    return number == DENSITY ? &cell->density
-           : number == REST  ? &cell->rest
-                             : &cell->moving[number];
-}
-
 /* The same recovery as the shader's, for the cell that has `turns` as its number in the block. */
-static void recover(fm_lbm_cell *cell, int turns)
+static void recover_in_block(float cell[10], int turns)
 {
-    float *axes = cell->moving, *diagonals = cell->moving + 4;
+    float *axes = cell, *diagonals = cell + 4, density = cell[9];
     float e = axes[turns], n = axes[(turns + 1) % 4];
     float ne = diagonals[turns], nw = diagonals[(turns + 1) % 4], se = diagonals[(turns + 3) % 4];
-    float sw = (cell->density - 6 * (e + n) + 15 * ne + 3 * (nw + se)) / 9;
+    float sw = (density - 6 * (e + n) + 15 * ne + 3 * (nw + se)) / 9;
     diagonals[(turns + 2) % 4] = sw;
     axes[(turns + 2) % 4] = e - 2 * (ne - sw - nw + se);
     axes[(turns + 3) % 4] = n - 2 * (ne - sw + nw - se);
 }
 
-static void complete(const fm_lbm *lbm, fm_lbm_cell *cell, size_t x, size_t y)
+static void recover_compact(float cell[20])
 {
-    static const int turns[2][2] = { { 2, 3 }, { 1, 0 } };
-    if (lbm->variant == FM_LBM_BLOCK)
-        recover(cell, turns[y % 2][x % 2]);
-    float moving = 0;
-    for (int way = 0; way < FM_LBM_WAYS; way++)
-        moving += cell->moving[way];
-    if (lbm->variant == FM_LBM_BLOCK)
-        cell->rest = cell->density - moving;
-    else
-        cell->density = cell->rest + moving;
+    const float *xy = cell + 4, *xz = cell + 8;
+    cell[2] = cell[0] - (xy[0] - xy[2] - xy[1] + xy[3]);
+    cell[3] = cell[1] - (xy[0] - xy[2] + xy[1] - xy[3]);
+    cell[17] = cell[16] - (xz[0] - xz[2] + xz[1] - xz[3]);
 }
 
-/* Rows of the grid, on their way to or from the device. */
+static void complete(const fm_lbm *lbm, float *cell, size_t x, size_t y)
+{
+    static const int turns[2][2] = { { 2, 3 }, { 1, 0 } };
+    int ways = fm_way_count(&lbm->domain);
+    bool in_blocks = lbm->layout->side > 1;
+    if (in_blocks)
+        recover_in_block(cell, turns[y % 2][x % 2]);
+    else if (fm_is_3d(&lbm->domain) && lbm->variant == FM_LBM_PACKED)
+        recover_compact(cell);
+    float moving = 0;
+    for (int way = 0; way < ways; way++)
+        moving += cell[way];
+    if (in_blocks)
+        cell[ways] = cell[ways + 1] - moving;
+    else
+        cell[ways + 1] = cell[ways] + moving;
+}
+
+/* Rows of a slice, on their way to or from the device. */
 typedef struct band {
     fm_lbm *lbm;
     bool to_host;
     fm_lbm_visitor visit;
     void *user;
-    int y, height;
-    fm_lbm_cell *cells;
-    float *texels;
+    fm_box box;
+    size_t first, count; /* the same cells */
+    float *cells, *texels;
 } band;
 
-static fm_status move_texture(const band *b, const fm_lbm_tile *tile, int index)
+static void move_channel(const band *b, fm_box part, fm_rect area, int plane, int channel)
 {
-    fm_lbm *lbm = b->lbm;
-    const fm_texture *texture = &tile->state[lbm->current][index];
-    int side = fm_lbm_variants[lbm->variant].side;
-    float scale = lbm->desc.half_storage ? FM_LBM_HALF_SCALE : 1;
-    fm_rect area = { tile->own.x, tile->own.y + (b->y - tile->cells.y) / side, tile->own.width,
-                     FM_DIVIDE_UP(b->height, side) };
-    if (b->to_host)
-        FM_TRY(fm_texture_read(lbm->device, texture, area, b->texels, (size_t)area.width));
-    for (int channel = 0; channel < texture->channels; channel++) {
-        slot s = slot_of(lbm, index, channel);
-        float *stored = b->texels + channel;
-        for (int y = s.y; y < area.height * side; y += side) {
-            for (int x = s.x; x < area.width * side; x += side, stored += texture->channels) {
-                fm_lbm_cell padding = { { 0 } }, *cell = &padding;
-                if (x < tile->cells.width && y < b->height)
-                    cell = &b->cells[y * lbm->desc.width + tile->cells.x + x];
-                if (b->to_host)
-                    *number_in(cell, s.number) = *stored / scale;
-                else
-                    *stored = *number_in(cell, s.number) * scale;
-            }
+    const fm_domain *domain = &b->lbm->domain;
+    slot s = slot_of(b->lbm, plane, channel);
+    int side = b->lbm->layout->side, channels = b->lbm->state.textures[plane].channels;
+    float scale = domain->half_storage ? FM_LBM_HALF_SCALE : 1, *stored = b->texels + channel;
+    size_t each = fm_numbers_in_a_cell(domain);
+    for (int y = s.y; y < area.height * side; y += side) {
+        for (int x = s.x; x < area.width * side; x += side, stored += channels) {
+            float padding = 0, *number = &padding;
+            if (part.first[0] + x < part.end[0] && part.first[1] + y < part.end[1] &&
+                s.number != UNUSED)
+                number = &b->cells[each * (size_t)(y * domain->size[0] + part.first[0] + x) +
+                                   (size_t)s.number];
+            if (b->to_host)
+                *number = *stored / scale;
+            else
+                *stored = *number * scale;
         }
     }
-    return b->to_host ? FM_OK
-                      : fm_texture_write(lbm->device, texture, area, b->texels, (size_t)area.width);
+}
+
+static fm_status move_tile(const band *b, const fm_lbm_tile *tile)
+{
+    fm_lbm *lbm = b->lbm;
+    fm_box part = fm_common_box(b->box, tile->cells);
+    int side = lbm->layout->side, place[2];
+    fm_lbm_locate(lbm, tile, part.first, place);
+    fm_rect area = { place[0] / side, place[1] / side, tile->place.own.width,
+                     FM_DIVIDE_UP(part.end[1] - part.first[1], side) };
+    for (int plane = 0; plane < lbm->layout->planes; plane++) {
+        const fm_texture *texture = &tile->place.planes[plane];
+        if (b->to_host)
+            FM_TRY(fm_texture_read(lbm->device, texture, area, b->texels, (size_t)area.width));
+        for (int channel = 0; channel < texture->channels; channel++)
+            move_channel(b, part, area, plane, channel);
+        if (!b->to_host)
+            FM_TRY(fm_texture_write(lbm->device, texture, area, b->texels, (size_t)area.width));
+    }
+    return FM_OK;
 }
 
 static fm_status move_band(band *b, const fm_lbm_tile *row_of_tiles)
 {
-    size_t width = (size_t)b->lbm->desc.width;
-    size_t first = (size_t)b->y * width, count = (size_t)b->height * width;
+    size_t width = (size_t)b->lbm->domain.size[0], each = fm_numbers_in_a_cell(&b->lbm->domain);
     if (!b->to_host)
-        FM_TRY(b->visit(b->user, b->cells, first, count));
-    for (int tile = 0; tile < b->lbm->tiles_across; tile++)
-        for (int index = 0; index < fm_lbm_variants[b->lbm->variant].textures; index++)
-            FM_TRY(move_texture(b, &row_of_tiles[tile], index));
+        FM_TRY(b->visit(b->user, b->cells, b->first, b->count));
+    for (size_t tile = 0; tile < b->lbm->state.cuts[0].count; tile++)
+        FM_TRY(move_tile(b, &row_of_tiles[tile]));
     if (!b->to_host)
         return FM_OK;
-    for (size_t i = 0; i < count; i++)
-        complete(b->lbm, &b->cells[i], i % width, i / width);
-    return b->visit(b->user, b->cells, first, count);
+    for (size_t i = 0; i < b->count; i++)
+        complete(b->lbm, &b->cells[each * i], i % width, i / width);
+    return b->visit(b->user, b->cells, b->first, b->count);
 }
 
 static fm_status for_each_band(band b, fm_status (*move)(band *b, const fm_lbm_tile *row_of_tiles))
 {
-    fm_lbm *lbm = b.lbm;
-    b.cells = calloc((size_t)lbm->desc.width * BAND_ROWS, sizeof *b.cells);
-    b.texels = malloc((size_t)lbm->tiles->own.width * BAND_ROWS * sizeof(float[4]));
+    const fm_domain *domain = &b.lbm->domain;
+    const fm_cut *cuts = b.lbm->state.cuts;
+    size_t width = (size_t)domain->size[0], rows = (size_t)FM_MIN(BAND_ROWS, domain->size[1]);
+    b.cells = calloc(width * rows, fm_numbers_in_a_cell(domain) * sizeof(float));
+    b.texels = malloc((size_t)b.lbm->tiles->place.own.width * rows * sizeof(float[4]));
     fm_status status = b.cells && b.texels ? FM_OK : FM_OUT_OF_MEMORY();
-    for (int first = 0; first < lbm->tile_count; first += lbm->tiles_across) {
-        int top = lbm->tiles[first].cells.y + lbm->tiles[first].cells.height;
-        for (; b.y < top && status == FM_OK; b.y += b.height) {
-            b.height = FM_MIN(BAND_ROWS, top - b.y);
-            status = move(&b, &lbm->tiles[first]);
-        }
+    for (; b.first < fm_cell_count(domain) && status == FM_OK; b.first += b.count) {
+        int y = (int)(b.first / width) % domain->size[1],
+            z = (int)(b.first / width) / domain->size[1];
+        size_t row_of_tiles =
+            (size_t)(z / cuts[2].each) * cuts[1].count + (size_t)(y / cuts[1].each);
+        const fm_lbm_tile *tiles = &b.lbm->tiles[row_of_tiles * cuts[0].count];
+        b.box = (fm_box){ { 0, y, z },
+                          { domain->size[0], FM_MIN(y + BAND_ROWS, tiles->cells.end[1]), z + 1 } };
+        b.count = width * (size_t)(b.box.end[1] - y);
+        status = move(&b, tiles);
     }
     free(b.cells);
     free(b.texels);
@@ -146,21 +173,38 @@ fm_status fm_lbm_load_state(fm_lbm *lbm, fm_lbm_visitor visit, void *user)
     FM_TRY(for_each_band((band){ lbm, false, visit, user }, move_band));
     lbm->diverged = false;
     lbm->sane_at = lbm->steps;
-    return fm_grid_exchange(lbm->device, &lbm->state[lbm->current]);
+    FM_TRY(fm_lbm_move_outlets(lbm, false, (float[FM_LBM_SIDES][2]){ { 0 } }));
+    return fm_grid_exchange(lbm->device, &lbm->state);
 }
 
-typedef struct new_obstacle {
-    bool *solid;
-    const float *levels;
-} new_obstacle;
-
-static fm_status still_changed_cells(void *user, fm_lbm_cell *cells, size_t first, size_t count)
+static void set_equilibrium(const fm_domain *domain, double density, const double u[3], float *cell)
 {
-    const new_obstacle *o = user;
-    for (size_t i = first; i < first + count; i++) {
-        if (o->solid[i] != (o->levels[i] < 0))
-            cells[i - first] = (fm_lbm_cell){ { 0 } };
-        o->solid[i] = o->levels[i] < 0;
+    int ways = fm_way_count(domain);
+    double rest = density;
+    for (int way = 0; way < ways; way++) {
+        double along = fm_along_way(way, u) + fm_along_way(way, domain->force) / 2;
+        double population =
+            fm_even_equilibrium(domain, way, density, u) + 3 * fm_way_weight(domain, way) * along;
+        cell[way] = (float)population;
+        rest -= population;
+    }
+    cell[ways] = (float)rest;
+    cell[ways + 1] = (float)density;
+}
+
+typedef struct fields {
+    fm_lbm *lbm;
+    const float *velocity, *density, *levels;
+} fields;
+
+static fm_status still_changed_cells(void *user, float *cells, size_t first, size_t count)
+{
+    const fields *given = user;
+    fm_lbm *lbm = given->lbm;
+    for (size_t i = first; i < first + count; i++, cells += fm_numbers_in_a_cell(&lbm->domain)) {
+        if (lbm->solid[i] != (given->levels[i] < 0))
+            set_equilibrium(&lbm->domain, 0, (double[3]){ 0 }, cells);
+        lbm->solid[i] = given->levels[i] < 0;
     }
     return FM_OK;
 }
@@ -168,11 +212,10 @@ static fm_status still_changed_cells(void *user, fm_lbm_cell *cells, size_t firs
 /* Only a band that changes makes the round trip. */
 static fm_status update_band(band *b, const fm_lbm_tile *row_of_tiles)
 {
-    const new_obstacle *o = b->user;
-    size_t width = (size_t)b->lbm->desc.width;
+    const fields *given = b->user;
     bool changes = false;
-    for (size_t i = (size_t)b->y * width; i < (size_t)(b->y + b->height) * width; i++)
-        changes |= o->solid[i] != (o->levels[i] < 0);
+    for (size_t i = b->first; i < b->first + b->count; i++)
+        changes |= b->lbm->solid[i] != (given->levels[i] < 0);
     for (int trip = 0; changes && trip < 2; trip++) {
         b->to_host = trip == 0;
         FM_TRY(move_band(b, row_of_tiles));
@@ -180,42 +223,36 @@ static fm_status update_band(band *b, const fm_lbm_tile *row_of_tiles)
     return FM_OK;
 }
 
-fm_status fm_lbm_update_solid(fm_lbm *lbm, const fm_lbm_desc *desc)
+fm_status fm_lbm_update_solid(fm_lbm *lbm, const float *levels)
 {
-    new_obstacle obstacle = { lbm->solid, desc->obstacle.data };
+    fields obstacle = { lbm, .levels = levels };
     FM_TRY(for_each_band((band){ lbm, true, still_changed_cells, &obstacle }, update_band));
-    return fm_grid_exchange(lbm->device, &lbm->state[lbm->current]);
+    return fm_grid_exchange(lbm->device, &lbm->state);
 }
 
-typedef struct fields {
-    const fm_lbm *lbm;
-    const float *velocity, *density;
-} fields;
-
-static fm_status fill_with_equilibrium(void *user, fm_lbm_cell *cells, size_t first, size_t count)
+static fm_status fill_with_equilibrium(void *user, float *cells, size_t first, size_t count)
 {
     const fields *given = user;
-    const double *force = given->lbm->desc.force;
-    memset(cells, 0, count * sizeof *cells);
-    for (size_t i = first; i < first + count; i++, cells++) {
-        if (given->lbm->solid && given->lbm->solid[i])
-            continue;
-        double u = given->velocity ? (double)given->velocity[2 * i] : 0;
-        double v = given->velocity ? (double)given->velocity[2 * i + 1] : 0;
-        cells->density = given->density ? given->density[i] - 1 : 0;
-        double base = (double)cells->density - 1.5 * (u * u + v * v);
-        cells->rest = (float)(4 * base / 9);
-        for (int way = 0; way < FM_LBM_WAYS; way++) {
-            const int *e = fm_lbm_ways[way];
-            double along = e[0] * u + e[1] * v, pushed = (e[0] * force[0] + e[1] * force[1]) / 2;
-            cells->moving[way] =
-                (float)(fm_lbm_weight(way) * (base + 3 * (along + pushed) + 4.5 * along * along));
-        }
+    const fm_domain *domain = &given->lbm->domain;
+    size_t dimensions = (size_t)domain->dimensions, each = fm_numbers_in_a_cell(domain);
+    float still[FM_LBM_MOST_WAYS + 2];
+    set_equilibrium(domain, 0, (double[3]){ 0 }, still);
+    for (size_t i = first; i < first + count; i++, cells += each) {
+        double u[3] = { 0 };
+        for (size_t axis = 0; given->velocity && axis < dimensions; axis++)
+            u[axis] = (double)given->velocity[dimensions * i + axis];
+        if ((!given->velocity && !given->density) || (given->lbm->solid && given->lbm->solid[i]))
+            memcpy(cells, still, each * sizeof *cells);
+        else
+            set_equilibrium(domain, given->density ? (double)given->density[i] - 1 : 0, u, cells);
     }
     return FM_OK;
 }
 
 fm_status fm_lbm_write_fields(fm_lbm *lbm, const float *velocity, const float *density)
 {
+    lbm->outlets_are_new = velocity || density;
+    for (int side = 0; side < FM_LBM_SIDES && velocity; side++) /* there is no start to soften */
+        lbm->outlets[side].ramp_steps = (double)lbm->domain.ramp_steps;
     return fm_lbm_load_state(lbm, fill_with_equilibrium, &(fields){ lbm, velocity, density });
 }

@@ -4,73 +4,93 @@
 #include "compat/os.h"
 #include "jobs/lbm/lattice.h"
 
-/* It starts and ends with no acceleration, so it sets off hardly any sound. */
-static float ramp_at(const fm_lbm *lbm)
+static const char *const side_uniforms[FM_SIDE_UNIFORMS] = { "limits",     "usual_steps",
+                                                             "side_steps", "is_outlet",
+                                                             "is_mirror",  "backflow_price" };
+
+/* Between tiles, the halo has the neighbours. */
+void fm_lbm_describe_sides(const fm_lbm *lbm, fm_lbm_tile *tile)
 {
-    double t = fmin(1, (double)(lbm->steps + 1) / fmax(1, (double)lbm->desc.ramp_steps));
-    return (float)(t * t * (3 - 2 * t));
+    const fm_domain *domain = &lbm->domain;
+    const fm_texture *state = tile->place.planes;
+    const double one_step[] = { 1.0 / state->width, 1.0 / state->height,
+                                (double)tile->place.pitch / state->height };
+    for (int side = 0; side < FM_LBM_SIDES; side++) {
+        int axis = side / 2, halo = lbm->state.halo[axis] * lbm->layout->side,
+            length = domain->size[axis];
+        double outward = side % 2 ? 1 : -1,
+               limit = halo - tile->cells.first[axis] + (side % 2 ? length - 1 : 1);
+        bool goes_round = fm_is_periodic(domain, axis);
+        const double numbers[FM_SIDE_UNIFORMS] = {
+            4 * (goes_round && halo ? 2 * length : outward * limit),
+            outward * one_step[axis],
+            -outward * one_step[axis] * (goes_round ? (double)length / lbm->layout->side : 1),
+            domain->sides[side].type == FM_LBM_OUTLET,
+            domain->sides[side].type == FM_LBM_SLIP,
+            lbm->outlets[side].backflow_price
+        };
+        for (int i = 0; i < FM_SIDE_UNIFORMS; i++)
+            tile->side_numbers[i][fm_side_channel(side)] = numbers[i];
+    }
+    for (int i = 0; i < FM_SIDE_UNIFORMS; i++)
+        tile->sides[i] = (fm_setting){ side_uniforms[i], tile->side_numbers[i], 8 };
 }
 
 fm_pass fm_lbm_pass(const fm_lbm *lbm, const fm_lbm_tile *tile, fm_program *program)
 {
-    const fm_lbm_desc *desc = &lbm->desc;
-    const fm_lbm_variant *layout = &fm_lbm_variants[lbm->variant];
-    double tau = fm_lbm_tau(desc->viscosity);
+    const fm_domain *domain = &lbm->domain;
+    const double *force = domain->force, tau = fm_lbm_tau(domain->viscosity);
     return (fm_pass){
         .program = program,
-        .inputs = { { "state", tile->state[lbm->current] },
+        .inputs = { { "state", tile->place.planes },
                     { "rule_places", &tile->rule_places },
-                    { "walls", &tile->rules[0] },
-                    { "pushes", &tile->rules[2] },
-                    { "on_obstacle", &tile->rules[4] } },
-        .uniforms = { { "origin", { (float)tile->own.x, (float)tile->own.y } },
-                      { "relaxation_time", { (float)tau } },
+                    { "rules", tile->rules },
+                    { "outlets", lbm->outlet_state } },
+        .uniforms = { { "relaxation_time", { (float)tau } },
                       { "even_rate", { (float)(1 / tau) } },
-                      { "odd_rate", { (float)(1 / fm_lbm_odd_tau(tau)) } },
-                      { "eddy_factor", { (float)(18 * desc->smagorinsky * desc->smagorinsky) } },
-                      { "force", { (float)desc->force[0], (float)desc->force[1] } },
-                      { "ramp", { ramp_at(lbm) } },
+                      { "odd_rate", { (float)(1 / fm_lbm_odd_tau(domain, tau)) } },
+                      { "eddy_factor",
+                        { (float)(18 * domain->smagorinsky * domain->smagorinsky) } },
+                      { "ramp", { (float)fm_ramp_after(lbm->steps, (double)domain->ramp_steps) } },
                       { "splitter", { 8192 } },
-                      { "splitter_again", { 8192 } } },
-        .targets = tile->state[!lbm->current],
-        .target_count = layout->textures,
-        .area = tile->own,
-        .cost = 20 * FM_FETCH_COST * layout->side,
+                      { "splitter_again", { 8192 } },
+                      { "force", { (float)force[0], (float)force[1], (float)force[2] } },
+                      { "pitch", { (float)tile->place.pitch } } },
+        .settings = tile->sides,
+        .setting_count = FM_SIDE_UNIFORMS,
+        .cost = 20 * FM_FETCH_COST * (fm_is_3d(domain) ? 2 : lbm->layout->side),
     };
 }
 
-static fm_status step_tile(fm_lbm *lbm, const fm_lbm_tile *tile)
+/* Each tile is drawn into the spare, so the grid is stored little more than once. */
+static fm_status step_tile(fm_lbm *lbm, int index)
 {
-    fm_pass pass = fm_lbm_pass(lbm, tile, lbm->programs.bulk);
-    if (!tile->all_edges)
-        FM_TRY(fm_pass_run(lbm->device, &pass));
-    pass.program = lbm->programs.edges[0];
-    return fm_pass_run_over(lbm->device, &pass, tile->edges, tile->edge_count);
-}
-
-static fm_status step_tile_in_parts(fm_lbm *lbm, const fm_lbm_tile *tile)
-{
-    fm_pass stream = fm_lbm_pass(lbm, tile, lbm->programs.bulk), collide = stream;
-    FM_TRY(fm_pass_run(lbm->device, &stream));
-    collide.program = lbm->programs.collide;
-    collide.inputs[0].textures = stream.targets;
-    collide.targets = tile->state[lbm->current];
-    stream.target_count = 1;
-    for (int part = 0; part < 2; part++, stream.targets++) {
-        stream.program = lbm->programs.edges[part];
-        FM_TRY(fm_pass_run_over(lbm->device, &stream, tile->edges, tile->edge_count));
+    const fm_lbm_tile *tile = &lbm->tiles[index];
+    fm_pass pass = fm_lbm_pass(lbm, tile, NULL);
+    for (int i = 0; i < lbm->layout->stage_count; i++) {
+        fm_lbm_stage stage = lbm->layout->stages[i];
+        if (stage.kind == FM_STAGE_COLLIDE)
+            fm_grid_take_spare(&lbm->state, (size_t)index);
+        pass.program = lbm->programs.stages[i];
+        pass.targets = fm_grid_spare(&lbm->state) + stage.first;
+        pass.target_count = stage.targets;
+        pass.area = stage.kind == FM_STAGE_COLLIDE ? tile->place.own : tile->bulk;
+        if (stage.kind == FM_STAGE_EDGES)
+            FM_TRY(fm_pass_run_over(lbm->device, &pass, tile->edges.items, (int)tile->edges.count));
+        else if (pass.area.width > 0)
+            FM_TRY(fm_pass_run(lbm->device, &pass));
     }
-    return fm_pass_run(lbm->device, &collide);
+    fm_grid_take_spare(&lbm->state, (size_t)index);
+    return FM_OK;
 }
 
 static fm_status step(fm_lbm *lbm)
 {
-    bool split = fm_lbm_variants[lbm->variant].split;
     for (int i = 0; i < lbm->tile_count; i++)
-        FM_TRY((split ? step_tile_in_parts : step_tile)(lbm, &lbm->tiles[i]));
-    lbm->current ^= !split;
+        FM_TRY(step_tile(lbm, i));
     lbm->steps++;
-    return fm_grid_exchange(lbm->device, &lbm->state[lbm->current]);
+    FM_TRY(fm_grid_exchange(lbm->device, &lbm->state));
+    return lbm->steps % FM_OUTLET_INTERVAL == 0 ? fm_lbm_update_outlets(lbm) : FM_OK;
 }
 
 /* The pass layer would report, and so perhaps cancel, in the middle of a step. */

@@ -39,9 +39,7 @@ def _to_arrays(device: Device, function: Any, job: Any, *shapes: Any) -> tuple[A
     return tuple(array.adopted() for array in arrays)
 
 
-class Forces(NamedTuple):
-    """Means over the periods found, or else the latest values. The Strouhal number is 0 if the
-    force is steady, and NaN if it is too early to say."""
+class _Means(NamedTuple):
     drag: float
     lift: float
     drag_coefficient: float
@@ -51,9 +49,29 @@ class Forces(NamedTuple):
     history: Floats  # rows of time, drag coefficient and lift coefficient
 
 
+class Forces(_Means):
+    """Means over the periods found, or else the latest values. The Strouhal number is 0 if the
+    force is steady, and NaN if it is too early to say; so are the coefficients' standard errors.
+    The moment is about the obstacle's centre, or a wing's quarter chord."""
+    side_force: float
+    side_force_coefficient: float
+    moment: Floats
+    moment_coefficient: Floats
+    drag_uncertainty: float
+    lift_uncertainty: float
+
+
+class Medium(NamedTuple):
+    """What a flow that is driven through its obstacle says of that."""
+    porosity: float
+    flow_rate: float
+    permeability: float
+
+
 def _field(name: str, summary: str) -> Any:
     def read(self: WindTunnel) -> Floats:
-        values = np.empty(self.shape + (2,) * (name == "velocity"), np.float32)
+        is_vector = name == "velocity" or (name == "vorticity" and len(self.shape) == 3)
+        values = np.empty(self.shape + (len(self.shape),) * is_vector, np.float32)
         self._call(lib.fm_flow_get_field, getattr(lib, f"FM_FLOW_{name.upper()}"), span(values))
         return values > 0 if name == "solid" else values
 
@@ -61,12 +79,13 @@ def _field(name: str, summary: str) -> Any:
 
 
 class WindTunnel(Handle):
-    """A flow in two dimensions, as `fragmill lbm` runs it.
+    """A flow in two or three dimensions, as `fragmill lbm` runs it.
 
     `obstacle` covers the whole domain, and is true where it is solid; shares from 0 to 1 give a
     smoother wall. As in the fields, its row 0 is at the bottom. The stream comes from the left.
-    `scene` is "tunnel", "cavity", "channel", "cylinder", a JSON file, or a dict of its keys.
-    `shape` is the grid's rows and columns, and the other options are the command's.
+    Or it is the name of an STL or aerofoil file; or else `triangles`, of shape (n, 3, 3), are a
+    body's surface. `scene` is a built-in one's name, a JSON file, or a dict of its keys.
+    `shape` is the grid's rows and columns, after any slices. The other options are the command's.
 
     >>> y, x = np.mgrid[:40, :100]
     >>> flow = fm.WindTunnel(np.hypot(x - 25, y - 19.5) < 5, reynolds=20).step(200)
@@ -76,25 +95,45 @@ class WindTunnel(Handle):
 
     _c_type, _destroy = ffi.typeof("fm_flow **"), lib.fm_flow_destroy
 
-    def __init__(self, obstacle: ArrayLike | None = None, *, scene: Scene = "tunnel",
-                 reynolds: float | None = None, shape: tuple[int, int] | None = None,
-                 length: float | None = None, lattice_speed: float | None = None,
-                 smagorinsky: float | None = None, device: Device | None = None) -> None:
+    def __init__(self, obstacle: ArrayLike | os.PathLike[str] | None = None, *,
+                 scene: Scene = "tunnel", reynolds: float | None = None,
+                 shape: tuple[int, ...] | None = None, length: float | None = None,
+                 lattice_speed: float | None = None, smagorinsky: float | None = None,
+                 triangles: ArrayLike | None = None, up: str = "z", yaw: float = 0,
+                 angle: float = 0, area: float | None = None,
+                 device: Device | None = None) -> None:
         name, text = _name_and_text(scene)
-        height, width = shape or (0, 0)
-        numbers = {"reynolds": reynolds, "length": length, "lattice_speed": lattice_speed}
+        if shape is not None and (len(shape) not in (2, 3) or min(shape) < 1):
+            raise ValueError(f"a grid has rows and columns, after any slices, not {shape}")
+        depth, height, width = (0, 0, 0, *(shape or ()))[-3:]
+        numbers = {"reynolds": reynolds, "length": length, "lattice_speed": lattice_speed,
+                   "area": area}
         if 0 in numbers.values():
-            raise ValueError("the Reynolds number, the length and the speed must be positive")
-        desc = sized("fm_flow_desc", scene=name, json=text, width=width, height=height,
-                     smagorinsky=smagorinsky or 0, **{key: n or 0 for key, n in numbers.items()})
+            raise ValueError("the Reynolds number, length, area and speed must be positive")
+        axis, body = c_text(up), ffi.NULL
+        if isinstance(obstacle, (str, os.PathLike)):
+            body, obstacle = c_text(os.fspath(obstacle)), None
+        desc = sized("fm_flow_desc", scene=name, json=text, width=width, height=height, depth=depth,
+                     smagorinsky=smagorinsky or 0, body=body, up=axis, yaw=yaw, angle=angle,
+                     **{key: n or 0 for key, n in numbers.items()})
         if obstacle is not None:
             mask = np.ascontiguousarray(obstacle, np.float32)
-            if mask.ndim != 2 or not mask.size:
+            if mask.ndim not in (2, 3) or not mask.size:
                 raise ValueError(f"an obstacle has rows and columns, not the shape {mask.shape}")
-            desc.obstacle, (desc.obstacle_height, desc.obstacle_width) = span(mask), mask.shape
+            desc.obstacle = span(mask)
+            desc.obstacle_depth, desc.obstacle_height, desc.obstacle_width = (0, *mask.shape)[-3:]
+        if triangles is not None:
+            corners = np.asarray(triangles, float)
+            if corners.shape[1:] != (3, 3) or not corners.size:
+                raise ValueError(f"triangles have the shape (n, 3, 3), not {corners.shape}")
+            # It is centred anyway, and float32 would blur one that is far from the origin.
+            nearby = np.ascontiguousarray(corners - corners[0, 0], np.float32)
+            desc.triangles = span(nearby)
         self._open(chosen(device), lib.fm_flow_new, desc)
         info = self._info()
-        self.shape: tuple[int, ...] = (info.height, info.width)
+        self.shape: tuple[int, ...] = (info.depth, info.height, info.width)[not info.depth:]
+        self.length, self.area = float(info.length), float(info.area)
+        self.blockage = float(info.blockage)
         self.reynolds, self.dx, self.dt = float(info.reynolds), float(info.dx), float(info.dt)
 
     def _info(self) -> Any:
@@ -121,11 +160,11 @@ class WindTunnel(Handle):
             self._call(lib.fm_flow_step, info.last_step - info.steps)
         return self
 
-    velocity = _field("velocity", "Along x and along y, in the scene's units, as all fields are.")
+    velocity = _field("velocity", "Along x, y and any z, in the scene's units, as all fields are.")
     density = _field("density", "The fluid's.")
     pressure = _field("pressure", "Above that of still fluid.")
     speed = _field("speed", "The size of the velocity.")
-    vorticity = _field("vorticity", "Positive where the fluid turns anticlockwise.")
+    vorticity = _field("vorticity", "Positive if anticlockwise; a vector in three dimensions.")
     solid = _field("solid", "Whether each cell is in the obstacle.")
 
     def forces(self) -> Forces:
@@ -135,13 +174,23 @@ class WindTunnel(Handle):
             samples = np.empty((info.samples, 2))
             self._call(lib.fm_flow_get_forces, found, span(samples))
         times = np.arange(1, info.samples + 1) * info.sample_interval * self.dt
-        return Forces(found.drag, found.lift, found.drag_coefficient, found.lift_coefficient,
-                      found.strouhal, found.periods, np.column_stack([times, samples]))
+        forces = Forces(found.drag, found.lift, found.drag_coefficient, found.lift_coefficient,
+                        found.strouhal, found.periods, np.column_stack([times, samples]))
+        for name in "side_force", "side_force_coefficient", "drag_uncertainty", "lift_uncertainty":
+            setattr(forces, name, getattr(found, name))
+        forces.moment = np.array(list(found.moment))
+        forces.moment_coefficient = np.array(list(found.moment_coefficient))
+        return forces
+
+    def medium(self) -> Medium:
+        """The porosity, flow rate and permeability, if a force or a pressure drives the flow."""
+        found = self._ask(lib.fm_flow_get_medium, "fm_flow_medium")
+        return Medium(found.porosity, found.flow_rate, found.permeability)
 
     def to_arrays(self) -> tuple[Array, ...]:
         """The velocity and the density in lattice units, without leaving the device."""
         return _to_arrays(self._device, lib.fm_lbm_to_arrays, lib.fm_flow_lattice(self._cell[0]),
-                          (*self.shape, 2), self.shape)
+                          (*self.shape, len(self.shape)), self.shape)
 
 
 class NBody(Handle):

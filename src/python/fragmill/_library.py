@@ -44,11 +44,14 @@ def c_text(text: str) -> Any:
 
 def in_pythons_words(message: str) -> str:
     """The library's advice names the command line's options."""
+    message = re.sub(r"--size (\d+)x(\d+)x(\d+)", r"shape=(\3, \2, \1)", message)
+    message = re.sub(r"--re (?=\d)", "reynolds=", message)
     message = re.sub(r"--size (\d+)x(\d+)", r"shape=(\2, \1)", message)
     message = re.sub(r"--precision (\w+)", r"precision='\1'", message)
     message = re.sub(r"--type (\w+)=(\w+)", r"dtype={'\1': fm.\2}", message)
-    return re.sub(r"--(dt|g|softening|fixed-step|lattice-speed|smagorinsky|max-iterations|fold)\b"
-                  r"( (?=\d))?", lambda m: m[1].replace("-", "_") + "=" * bool(m[2]), message)
+    return re.sub(r"--(dt|g|softening|fixed-step|lattice-speed|length|smagorinsky|max-iterations|"
+                  r"fold)\b( (?=\d))?",
+                  lambda m: m[1].replace("-", "_") + "=" * bool(m[2]), message)
 
 
 def exception_for(status: int) -> Exception:

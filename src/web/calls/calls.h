@@ -25,9 +25,9 @@ typedef struct web_command {
 } web_command;
 
 extern const web_command web_device_commands[], web_tensor_commands[], web_kernel_commands[],
-    web_simulation_commands[];
+    web_particle_commands[];
 
-/* From index.c or checkup.c, whichever is linked. NULL ends it. */
+/* From index.c, flow.c or checkup.c, whichever is linked. NULL ends it. */
 extern const web_command *const web_commands[];
 
 /* device.c */

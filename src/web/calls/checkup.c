@@ -18,18 +18,12 @@ static const struct {
              { &fm_sort_job, fm_bench_sort },      { &fm_blur_job, fm_bench_blur },
              { &fm_lbm_job, fm_bench_lbm },        { &fm_nbody_job, fm_bench_nbody },
              { &fm_pic_job, fm_bench_pic } };
-static const fm_job *const parts[] = { &fm_extended_job,
-                                       &fm_maths_job,
-                                       &fm_extended_matmul_job,
-                                       &fm_matmul_helpers_job,
-                                       &fm_scatter_job,
-                                       &fm_tensor_job,
-                                       &fm_teaching_job,
-                                       &fm_nbody_extended_job,
-                                       &fm_nbody_survey_job,
-                                       &fm_fft_job,
-                                       &fm_live_job,
-                                       &fm_ceilings_job };
+static const fm_job *const parts[] = {
+    &fm_extended_job, &fm_maths_job,          &fm_extended_matmul_job, &fm_matmul_helpers_job,
+    &fm_scatter_job,  &fm_tensor_job,         &fm_lbm_3d_job,          &fm_vortices_job,
+    &fm_teaching_job, &fm_nbody_extended_job, &fm_nbody_survey_job,    &fm_fft_job,
+    &fm_live_job,     &fm_ceilings_job
+};
 
 static void print(void *user, const char *text)
 {

@@ -2,4 +2,4 @@
 #include "web/calls/calls.h"
 
 const web_command *const web_commands[] = { web_device_commands, web_tensor_commands,
-                                            web_kernel_commands, web_simulation_commands, NULL };
+                                            web_kernel_commands, web_particle_commands, NULL };

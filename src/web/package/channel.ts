@@ -1,5 +1,5 @@
 // The page's side of a worker: calls take turns, and a failure of the device ends them all.
-import { wasmText, workerText } from "embedded";
+import * as embedded from "embedded";
 
 import { badArgument, FragmillError, inBrowsersWords, lostContext, noWebGL } from "./errors.js";
 import type { Progress, Reply, Request } from "./messages.js";
@@ -11,14 +11,27 @@ export interface Listeners {
     onProgress?: (progress: Progress) => void;
 }
 
-/** The worker and the WebAssembly are inside this script, so no bundler or host needs to know of them. */
-async function unpack(): Promise<{ script: string; module: WebAssembly.Module }> {
+interface Build {
+    script: string;
+    module: WebAssembly.Module;
+}
+
+/** The worker and the WebAssembly are inside a script, so no bundler or host needs to know of them. */
+async function unpack({ wasmText, workerText }: typeof embedded): Promise<Build> {
     const packed = new Blob([Uint8Array.from(atob(wasmText), (letter) => letter.charCodeAt(0))]);
     const bytes = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
     const script = URL.createObjectURL(new Blob([workerText], { type: "text/javascript" }));
     return { script, module: await WebAssembly.compile(bytes) };
 }
-let unpacked: ReturnType<typeof unpack> | undefined;
+let unpacked: Promise<Build> | undefined;
+let unpackedFlow: Promise<Build> | undefined;
+
+function fetchFlow(): Promise<Build> {
+    return (unpackedFlow ??= import("./flow.js").then(unpack, () => {
+        unpackedFlow = undefined;
+        throw new FragmillError("FM_E_FILE", "a flow needs the package's flow.js, beside its index.js");
+    }));
+}
 
 const ownBuffers = new WeakSet<ArrayBufferLike>();
 
@@ -54,6 +67,7 @@ export class Channel {
     readonly lost: Promise<FragmillError>;
     onPrint: ((text: string) => void) | undefined;
     readonly #worker: Worker;
+    #flowWorker: Worker | undefined;
     #announceLoss!: (error: FragmillError) => void;
     #ending: FragmillError | undefined;
     #lastTurn: Promise<unknown> = Promise.resolve();
@@ -62,19 +76,21 @@ export class Channel {
     static async start(listeners: Listeners): Promise<Channel> {
         if (typeof Worker === "undefined" || typeof OffscreenCanvas === "undefined")
             throw noWebGL("fragmill needs a browser with WebGL in a worker");
-        const { script, module } = await (unpacked ??= unpack());
-        return new Channel(script, module, listeners);
+        return new Channel(await (unpacked ??= unpack(embedded)), listeners);
     }
 
     private constructor(
-        script: string,
-        module: WebAssembly.Module,
+        build: Build,
         private readonly listeners: Listeners,
     ) {
         this.lost = new Promise((resolve) => (this.#announceLoss = resolve));
-        this.#worker = new Worker(script, { name: "fragmill" });
-        this.#worker.onmessage = ({ data }: MessageEvent<Reply>) => this.#hear(data);
-        this.#worker.onerror = () =>
+        this.#worker = this.#spawn(build);
+    }
+
+    #spawn({ script, module }: Build): Worker {
+        const worker = new Worker(script, { name: "fragmill" });
+        worker.onmessage = ({ data }: MessageEvent<Reply>) => this.#hear(data);
+        worker.onerror = () =>
             this.#fail(
                 new FragmillError(
                     "FM_E_NO_DEVICE",
@@ -82,7 +98,27 @@ export class Channel {
                         "Policy must allow `worker-src blob:` and `script-src 'wasm-unsafe-eval'`",
                 ),
             );
-        this.#worker.postMessage({ module } satisfies Request);
+        worker.postMessage({ module } satisfies Request);
+        return worker;
+    }
+
+    /** Only for use within a turn. Flows have a second worker, with a context like the first's. */
+    async openForFlows(options: object): Promise<void> {
+        if (this.#flowWorker) return;
+        const build = await fetchFlow();
+        if (this.#ending) throw this.#ending;
+        this.#flowWorker = this.#spawn(build);
+        await this.send("open", { options }, this.#flowWorker).catch((error: FragmillError) => {
+            this.#flowWorker?.terminate();
+            this.#flowWorker = undefined;
+            throw error;
+        });
+    }
+
+    /** Only for use within a turn. Asks each worker. */
+    async sendToAll<T>(name: string): Promise<T[]> {
+        const first = await this.send<T>(name, {});
+        return this.#flowWorker ? [first, await this.send<T>(name, {}, this.#flowWorker)] : [first];
     }
 
     #hear(reply: Reply): void {
@@ -110,15 +146,20 @@ export class Channel {
     close(reason = new FragmillError("FM_E_CANCELLED", "the device has been closed")): void {
         this.#ending ??= reason;
         this.#worker.terminate();
+        this.#flowWorker?.terminate();
         this.#waiting?.reject(this.#ending);
     }
 
     /** Only for use within a turn. */
-    send<T>(name: string, arguments_: object): Promise<T> {
+    send<T>(
+        name: string,
+        arguments_: object,
+        worker = name.startsWith("flow.") ? this.#flowWorker : this.#worker,
+    ): Promise<T> {
         return new Promise((resolve, reject) => {
             if (this.#ending) throw this.#ending;
             this.#waiting = { resolve, reject };
-            this.#worker.postMessage({ name, arguments: arguments_ } satisfies Request, findTransfers(arguments_, []));
+            worker?.postMessage({ name, arguments: arguments_ } satisfies Request, findTransfers(arguments_, []));
         });
     }
 

@@ -4,17 +4,12 @@ import { connect, type DeviceInfo, type OpenOptions } from "./connect.js";
 import type { FragmillError } from "./errors.js";
 import { type DType, type HostArray, hostArray, type Numbers, type Shape } from "./host-data.js";
 import { Kernel, type KernelOptions } from "./kernel.js";
-import {
-    NBody,
-    type NBodyOptions,
-    Plasma,
-    type PlasmaOptions,
-    WindTunnel,
-    type WindTunnelOptions,
-    withScene,
-} from "./simulations.js";
+import { NBody, type NBodyOptions, Plasma, type PlasmaOptions, withScene } from "./simulations.js";
 import { make, type Operand, operate, type PendingTensor } from "./tensor.js";
 import { tidy } from "./tidy.js";
+import { WindTunnel, type WindTunnelOptions } from "./wind-tunnel.js";
+
+type Usage = Record<"passes" | "shaders" | "peakBytes", number>;
 
 /** A WebGL context in a worker of its own. Its calls run in the order in which they are made. */
 export class Device {
@@ -89,10 +84,14 @@ export class Device {
         return Kernel.create(this.#channel, source, options);
     }
 
-    async windTunnel(options?: WindTunnelOptions): Promise<WindTunnel> {
-        return new WindTunnel(
-            this.#channel,
-            await this.#channel.call("flow.new", () => WindTunnel.describe(options ?? {})),
+    windTunnel(options?: WindTunnelOptions): Promise<WindTunnel> {
+        const [channel, { api, profile }] = [this.#channel, this.info];
+        return channel.turn(
+            () => WindTunnel.describe(options ?? {}),
+            async (described) => {
+                await channel.openForFlows({ api, profile });
+                return new WindTunnel(channel, await channel.send("flow.new", described));
+            },
         );
     }
 
@@ -105,8 +104,13 @@ export class Device {
     }
 
     /** The passes drawn and the shaders compiled so far, and the most memory that textures have taken. */
-    usage(): Promise<{ passes: number; shaders: number; peakBytes: number }> {
-        return this.#channel.call("usage", () => ({}));
+    async usage(): Promise<Usage> {
+        const each = await this.#channel.turn(
+            () => "usage",
+            (name) => this.#channel.sendToAll<Usage>(name),
+        );
+        const total = (key: keyof Usage): number => each.reduce((sum, usage) => sum + usage[key], 0);
+        return { passes: total("passes"), shaders: total("shaders"), peakBytes: total("peakBytes") };
     }
 }
 refuseExtraArguments(Device);

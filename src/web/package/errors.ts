@@ -39,11 +39,13 @@ export function inBrowsersWords(message: string): string {
         .slice(0, quote)
         .replace(/Mesa's software renderer [^\n]*'software'/g, "Try another browser or computer")
         .replace(/(, or( use)?|; try|\.) the device 'software'( runs any kernel| will say)?/gi, "")
+        .replace(/--size (\d+)x(\d+)x(\d+)/g, "shape: [$3, $2, $1]")
+        .replace(/--re (?=\d)/g, "reynolds: ")
         .replace(/--size (\d+)x(\d+)/g, "shape: [$2, $1]")
         .replace(/--type (\w+)=(\w+)/g, 'dtypes: { $1: "$2" }')
         .replace(/--(precision|collision) (\w+)/g, '$1: "$2"')
         .replace(
-            /--(dt|g|softening|fixed-step|lattice-speed|smagorinsky|max-iterations|fold)\b( (?=\d))?/g,
+            /--(dt|g|softening|fixed-step|lattice-speed|length|smagorinsky|max-iterations|fold)\b( (?=\d))?/g,
             (_, option: string, number?: string) => camelCase(option) + (number ? ": " : ""),
         );
     return advice + message.slice(quote);

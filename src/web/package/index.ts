@@ -7,15 +7,13 @@ export type { DType, HostArray, Numbers, Shape } from "./host-data.js";
 export { type Arguments, type Edge, Kernel, type KernelOptions, type RunOptions, type Uniform } from "./kernel.js";
 export type { Progress } from "./messages.js";
 export {
-    type Forces,
+    type Camera,
     NBody,
     type NBodyOptions,
     Plasma,
     type PlasmaOptions,
     Simulation,
     type StepOptions,
-    type Stroke,
-    WindTunnel,
-    type WindTunnelOptions,
 } from "./simulations.js";
 export { type Elements, type Operand, PendingTensor, type Range, type SortOptions, Tensor } from "./tensor.js";
+export { type Forces, type Stroke, WindTunnel, type WindTunnelOptions } from "./wind-tunnel.js";

@@ -20,7 +20,7 @@ export class Resource {
 
     constructor(
         readonly channel: Channel,
-        readonly kind: "tensor" | "kernel" | "simulation",
+        readonly kind: "tensor" | "kernel" | "simulation" | "flow",
         { handle }: Handle,
     ) {
         this.#self = { handle };

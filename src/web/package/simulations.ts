@@ -1,14 +1,21 @@
-// The flow, the bodies and the plasma. docs/fluids.md, nbody.md and plasma.md have their physics.
+// What all simulations share; and the bodies and the plasma, whose physics is in docs/nbody.md and plasma.md.
 import { optionsOf, refuseExtraArguments } from "./arguments.js";
 import { type Channel, own, snapshot } from "./channel.js";
 import { type Canvas, type ColourScale, type DrawOptions, penFor, type Rendering, show } from "./drawing.js";
 import { badArgument, FragmillError } from "./errors.js";
-import { flatten, type HostArray, hostArray, type Numbers, type Shape } from "./host-data.js";
+import { flatten, type Numbers, type Shape } from "./host-data.js";
 import { type Handle, Resource } from "./resource.js";
 
 export interface StepOptions {
     /** Stops it between two steps, with FM_E_CANCELLED. It can then go on. */
     signal?: AbortSignal;
+}
+
+/** For the vortices of a flow in three dimensions. Both stay as they were last given. */
+export interface Camera {
+    /** Degrees round from the front, and up. */
+    camera?: readonly [number, number];
+    zoom?: number;
 }
 
 /** @internal A built-in scene goes by its name, and any other as the text of a scene's file. */
@@ -28,8 +35,8 @@ export abstract class Simulation<Field extends string> {
     readonly #resource: Resource;
 
     /** @internal */
-    constructor(channel: Channel, made: Handle) {
-        this.#resource = new Resource(channel, "simulation", made);
+    constructor(channel: Channel, made: Handle, kind: "simulation" | "flow" = "simulation") {
+        this.#resource = new Resource(channel, kind, made);
     }
 
     /** @internal */
@@ -39,13 +46,13 @@ export abstract class Simulation<Field extends string> {
 
     /** @internal The worker makes the steps in slices, since it hears nothing while it works. */
     protected advance(lastStep: () => number, signal: AbortSignal | undefined, endsIfSettled?: boolean): Promise<void> {
-        const { channel } = this.#resource;
+        const { channel, kind } = this.#resource;
         return channel.turn(
             () => this.#resource.use(),
             async (self) => {
                 for (const until = lastStep(); this.steps < until && !(endsIfSettled && this.settled);) {
                     if (signal?.aborted) throw new FragmillError("FM_E_CANCELLED", `stopped at step ${this.steps}`);
-                    Object.assign(this, await channel.send("simulation.step", { self, until }));
+                    Object.assign(this, await channel.send(`${kind}.step`, { self, until }));
                 }
             },
         );
@@ -58,118 +65,17 @@ export abstract class Simulation<Field extends string> {
         await this.advance(() => this.steps + count, signal);
     }
 
-    async draw(canvas: Canvas, options?: DrawOptions & { field?: Field }): Promise<ColourScale> {
+    async draw(canvas: Canvas, options?: DrawOptions & Camera & { field?: Field }): Promise<ColourScale> {
         return show(
             penFor(canvas),
-            await this.ask<Rendering>("simulation.draw", () => snapshot(optionsOf(options, "field", "range"))),
+            await this.ask<Rendering>(`${this.#resource.kind}.draw`, () =>
+                snapshot(optionsOf(options, "field", "range", "camera", "zoom")),
+            ),
         );
     }
 
     dispose(): void {
         this.#resource.dispose();
-    }
-}
-
-export interface WindTunnelOptions {
-    /** A built-in scene, or an object with the keys of docs/scenes.md. By default, "tunnel". */
-    scene?: "tunnel" | "cavity" | "channel" | "cylinder" | object;
-    /** In place of the scene's, over the whole domain: from 0 for fluid to 1 for solid, with row 0 at the bottom. */
-    obstacle?: Numbers | HostArray;
-    /** The grid's rows and columns. */
-    shape?: Shape;
-    reynolds?: number;
-    /** In cells. */
-    length?: number;
-    latticeSpeed?: number;
-    smagorinsky?: number;
-}
-
-/** In shares of the picture's width and height, from its bottom left. */
-export interface Stroke {
-    from: readonly [number, number];
-    to: readonly [number, number];
-    /** As a share of the width. */
-    radius: number;
-    erases?: boolean;
-}
-
-/** Means over the periods found, or else the latest values. */
-export interface Forces {
-    drag: number;
-    lift: number;
-    dragCoefficient: number;
-    liftCoefficient: number;
-    /** 0 if the force is steady, and NaN if it is too early to say. */
-    strouhal: number;
-    periods: number;
-    /** The two coefficients of each sample. Sample i is from step (i + 1) * sampleInterval. */
-    history: Float64Array;
-    sampleInterval: number;
-}
-
-/** A flow in two dimensions. */
-export class WindTunnel extends Simulation<"speed" | "vorticity" | "pressure"> {
-    /** Rows and columns. */
-    readonly shape: Shape;
-    /** A cell's size. */
-    readonly dx: number;
-    #reynolds: number;
-    readonly #lastStep: number;
-
-    /** @internal */
-    constructor(channel: Channel, made: Handle & { shape: Shape; dx: number; reynolds: number; lastStep: number }) {
-        super(channel, made);
-        this.shape = made.shape;
-        this.dx = made.dx;
-        this.#reynolds = made.reynolds;
-        this.#lastStep = made.lastStep;
-    }
-
-    /** @internal */
-    static describe({ obstacle, ...rest }: WindTunnelOptions): object {
-        const { options, json } = withScene(rest);
-        return {
-            json,
-            options: obstacle === undefined ? options : { ...options, obstacle: hostArray(obstacle, "float32") },
-        };
-    }
-
-    get reynolds(): number {
-        return this.#reynolds;
-    }
-
-    /** Changes the viscosity. The flow goes on from where it is. */
-    async setReynolds(reynolds: number): Promise<void> {
-        await this.ask("flow.reynolds", () => ({ reynolds }));
-        this.#reynolds = reynolds;
-        this.settled = false;
-    }
-
-    /** Goes on until it has settled, or its wake has grown, or the scene's steps are made. */
-    run(options?: StepOptions): Promise<void> {
-        return this.advance(() => this.#lastStep, optionsOf(options, "signal").signal, true);
-    }
-
-    /** In the scene's units, with row 0 at the bottom. The velocity has x and y for each cell. */
-    async read(field: "velocity" | "density" | "pressure" | "speed" | "vorticity" | "solid"): Promise<Float32Array> {
-        return new Float32Array(await this.ask<ArrayBuffer>("flow.read", () => ({ field })));
-    }
-
-    /** Sets the fluid moving so, at even pressure. */
-    async setVelocity(velocity: Numbers): Promise<void> {
-        await this.ask("flow.write", () => ({ velocity: hostArray(velocity, "float32").data }));
-    }
-
-    /** Adds to the obstacle, or erases from it. */
-    async paint(strokes: readonly Stroke[]): Promise<void> {
-        await this.ask("flow.paint", () => ({ strokes: snapshot([strokes].flat()) }));
-        this.settled = false;
-    }
-
-    /** On the obstacle. */
-    async forces(): Promise<Forces> {
-        const found = await this.ask<Omit<Forces, "history"> & { history: ArrayBuffer }>("flow.forces");
-        return { ...found, history: new Float64Array(found.history) };
     }
 }
 
@@ -252,4 +158,4 @@ export class Plasma extends Simulation<"phase" | "fieldX" | "fieldY" | "charge">
     }
 }
 
-for (const each of [Simulation, WindTunnel, NBody, Plasma]) refuseExtraArguments(each);
+for (const each of [Simulation, NBody, Plasma]) refuseExtraArguments(each);

@@ -27,6 +27,10 @@ BAD = [
     ({"sides": {**STREAM, "right": "wall"}}, "no outlet"),
     ({"sides": {**STREAM, "top": "periodic"}}, "opposite side"),
     ({"sides": {"top": {"type": "wall", "velocity": [0, 0.1]}}}, "slide along itself"),
+    ({"sides": {**STREAM, "back": "slip"}}, "three dimensions"),
+    ({"obstacles": [{**CIRCLE, "shape": "sphere"}]}, "three numbers"),
+    ({"obstacles": [{**CIRCLE, "centre": [20, 15, 3]}]}, '"size" has two'),
+    ({"sides": {}, "force": [1e-5, 0]}, '"speed" must say'),
 ]
 
 
@@ -57,9 +61,15 @@ def test_a_hopeless_cavity_is_told_a_size_that_works(fragmill):
     assert flow.reynolds == 8000 and "warning" not in flow.stderr
 
 
+@pytest.mark.parametrize("scene", [("cavity", "--size", "24x24", "--re", 1e9),
+                                   ("sphere", "--size", "48x24x24", "--re", 1e6, "--collision", "bgk")])
+def test_a_flow_too_fast_for_any_grid_gets_advice_that_works(fragmill, scene):
+    advice = re.search(r"\. (--.*) would be stable", fragmill.flow(*scene, status=2))[1]
+    assert "--size" not in advice
+    assert fragmill.flow(*scene, *advice.split(), "--steps", 600).smagorinsky == 0.14
+
+
 @pytest.mark.parametrize("change, words", [
-    ({"sides": {"left": {"type": "outlet", "pressure": 0.01}, "right": "outlet"}, "speed": 0.05},
-     "far too slow"),
     ({"obstacles": [{**CIRCLE, "centre": [20, 3]}]}, "cut by the bottom side"),
     ({"obstacles": [{**CIRCLE, "centre": [20, 16], "diameter": 24}], "steps": 900}, "was lowered"),
     ({"sides": {"left": "periodic", "right": "periodic"}, "force": [1e-7, 0], "speed": 0.05},

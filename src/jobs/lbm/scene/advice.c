@@ -15,35 +15,62 @@ static const struct {
 
 double fm_scene_tau(const fm_scene *scene)
 {
-    return fm_lbm_tau(scene->desc.viscosity);
+    return fm_lbm_tau(scene->domain.viscosity);
 }
 
 double fm_scene_peak_speed(const fm_scene *scene)
 {
     double peak = scene->speed;
-    for (const fm_lbm_side *side = scene->desc.sides; side < scene->desc.sides + 4; side++)
-        peak =
-            fmax(peak, hypot(side->velocity[0], side->velocity[1]) * (side->parabolic ? 1.5 : 1));
+    for (int side = 0; side < FM_LBM_SIDES; side++)
+        peak = fmax(peak, fm_side_peak_speed(&scene->domain, side));
     return peak;
 }
 
-static fm_message size_after(const fm_scene *scene, double refinement)
+double fm_scene_blockage(const fm_scene *scene)
 {
-    fm_message option = { "" };
-    double height = 2 * ceil(scene->desc.height * refinement / 2 - 1e-9);
-    fm_message_add(&option, "--size %.0fx%.0f",
-                   round(height * scene->desc.width / scene->desc.height), height);
-    return option;
+    return scene->obstacle.blocked / scene->domain.size[1] / scene->domain.size[2];
 }
 
-static void name_stable_size(const fm_scene *scene, double refinement)
+/* The options for a grid so many times as fine. Empty if this device could not run that. */
+static fm_message finer_grid(const fm_scene *scene, double refinement)
 {
-    fm_error_append("%s would be stable at this Reynolds number",
-                    size_after(scene, fmax(1, refinement)).text);
-    if (refinement > 1)
-        fm_error_append(scene->desc.collision
-                            ? "; or try --collision regularised"
-                            : "; or model the small eddies with --smagorinsky 0.14");
+    fm_message options = { "" }, failure = *fm_error();
+    fm_domain finer = scene->domain;
+    double height = 2 * ceil(finer.size[1] * refinement / 2 - 1e-9), size[3] = { 0 };
+    refinement = height / finer.size[1];
+    for (int axis = 0; axis < finer.dimensions; axis++)
+        size[axis] = round(finer.size[axis] * refinement);
+    bool fits =
+        fm_domain_set_size(&finer, size) == FM_OK && fm_check_cell_count(&finer) == FM_OK &&
+        (!scene->host.check_fits || scene->host.check_fits(scene->host.user, &finer) == FM_OK);
+    *fm_error() = failure;
+    if (fits && scene->length_was_given)
+        fm_message_add(&options, "--length %.6g ", scene->length * refinement);
+    if (fits)
+        fm_message_add(&options, "--size %s", fm_size_words(&finer).text);
+    return options;
+}
+
+/* `pace` is what the lattice speed will have been multiplied by. */
+static void name_what_is_stable(const fm_scene *scene, double refinement, double pace)
+{
+    const double least_viscosity = 1e-7;
+    fm_message options = finer_grid(scene, fmax(1, refinement));
+    bool is_regularised = scene->domain.collision == FM_LBM_REGULARISED;
+    if (options.text[0]) {
+        fm_error_append("%s would be stable at this Reynolds number", options.text);
+        if (refinement > 1)
+            fm_error_append(is_regularised ? "; or model the small eddies with --smagorinsky 0.14"
+                                           : "; or try --collision regularised");
+        return;
+    }
+    if (pace * scene->domain.viscosity < least_viscosity)
+        fm_error_append("--re %.0e ",
+                        scene->reynolds * pace * scene->domain.viscosity / least_viscosity / 2);
+    fm_error_append(
+        "%s--smagorinsky 0.14 would be stable, since it models the small eddies. No grid that fits "
+        "here can resolve them",
+        is_regularised ? "" : "--collision regularised ");
 }
 
 /* Past Mach 0.3 the fluid compresses enough to spoil the result. Only who asks for that gets it. */
@@ -64,47 +91,51 @@ static fm_status judge_speed(const fm_scene *scene, double fastest, fm_status re
 
 static void warn_of_accuracy(const fm_scene *scene)
 {
-    const double fewest_cells = 10;
-
-    if (fm_scene_tau(scene) > 2.001)
+    const double fewest_cells = 10, most_blockage = 0.1;
+    const fm_domain *domain = &scene->domain;
+    const fm_obstacle *obstacle = &scene->obstacle;
+    if (fm_scene_tau(scene) > 2.001 && !(domain->creeps && domain->collision == FM_LBM_TRT))
         fm_warn("at tau %.3g the fluid slips along walls; --lattice-speed %.2g would not",
-                fm_scene_tau(scene), scene->speed / (6 * scene->desc.viscosity));
-    if (scene->length < fewest_cells)
-        fm_warn("with %.3g cells across, expect errors past 5%%; %s gives 20", scene->length,
-                size_after(scene, 2 * fewest_cells / scene->length).text);
-    if (scene->outline.thickened)
+                fm_scene_tau(scene), scene->speed / (6 * domain->viscosity));
+    if (scene->length < fewest_cells) {
+        fm_message options = finer_grid(scene, 2 * fewest_cells / scene->length);
+        fm_warn("with %.3g cells across, expect errors past 5%%%s%s%s", scene->length,
+                options.text[0] ? "; " : "", options.text, options.text[0] ? " gives 20" : "");
+    }
+    if (obstacle->thickened)
         fm_warn("parts of the obstacle are thinner than a cell, and were made a "
                 "cell thick so that they block the flow");
-    if (scene->outline.lost)
+    if (obstacle->lost)
         fm_warn("parts of the obstacle are too small or pale to fill a cell, or "
                 "outside the grid, and were left out");
+    if (obstacle->holes_left)
+        fm_warn("the body's surface has %d large opening%s, so there it is a thin shell with fluid "
+                "on both sides",
+                obstacle->holes_left, obstacle->holes_left > 1 ? "s" : "");
+    if (fm_is_3d(domain) && domain->sides[FM_LBM_TOP].velocity[0] != 0 &&
+        fm_has_side(domain, FM_LBM_INLET) && fm_scene_blockage(scene) > most_blockage)
+        fm_warn(
+            "the body blocks %.0f%% of the tunnel, so its drag is well above that in a free stream",
+            100 * fm_scene_blockage(scene));
 }
 
-static bool touches(const fm_scene *scene, int side)
+/* It goes on past a side that is periodic or slips, and a body that spans the depth is meant to. */
+static bool touches(const fm_domain *domain, int side)
 {
-    const fm_lbm_desc *desc = &scene->desc;
-    bool is_upright = side < FM_LBM_BOTTOM, touching = false;
-    int line = side % 2 * ((is_upright ? desc->width : desc->height) - 1);
-    for (int i = 0; i < (is_upright ? desc->height : desc->width); i++)
-        touching |= fm_lbm_is_solid(desc, is_upright ? line : i, is_upright ? i : line);
-    return touching && desc->sides[side].type != FM_LBM_PERIODIC;
+    fm_box face = fm_side_box(domain, side);
+    size_t cells = fm_cell_count(domain) / (size_t)domain->size[side / 2];
+    bool spans =
+        side >= FM_LBM_BACK && fm_fluid_cells_in(domain, fm_side_box(domain, side ^ 1)) < cells;
+    return domain->sides[side].type < FM_LBM_PERIODIC && !spans &&
+           fm_fluid_cells_in(domain, face) < cells;
 }
 
 static void warn_of_the_layout(const fm_scene *scene)
 {
-    const fm_lbm_side *sides = scene->desc.sides;
-    double lowest = HUGE_VAL, highest = -HUGE_VAL;
     int touched = -1;
-    for (int side = 3; side >= 0; side--) {
-        touched = touches(scene, side) ? side : touched;
-        lowest = sides[side].type == FM_LBM_OUTLET ? fmin(lowest, sides[side].pressure) : lowest;
-        highest = sides[side].type == FM_LBM_OUTLET ? fmax(highest, sides[side].pressure) : highest;
-    }
-    if (highest > lowest)
-        fm_warn(
-            "an outlet holds its pressure only while fluid leaves, so a flow that one drives comes "
-            "out far too slow. Drive it with an inlet, or with periodic sides and a \"force\"");
-    if (scene->outline.dark_all_round)
+    for (int side = 2 * scene->domain.dimensions - 1; side >= 0; side--)
+        touched = touches(&scene->domain, side) ? side : touched;
+    if (scene->obstacle.dark_all_round && !scene->domain.creeps)
         fm_warn("the picture is dark all round, and dark is solid. If your shape "
                 "is the white part, invert it");
     else if (touched >= 0)
@@ -116,11 +147,8 @@ static void warn_of_the_layout(const fm_scene *scene)
 
 fm_status fm_scene_judge_result(const fm_scene *scene, double fastest)
 {
-    bool side_moves = false;
-    for (const fm_lbm_side *side = scene->desc.sides; side < scene->desc.sides + 4; side++)
-        side_moves |= side->velocity[0] != 0 || side->velocity[1] != 0;
-
-    if (!side_moves && (fastest < 0.7 * scene->speed || fastest > 3 * scene->speed))
+    if (!fm_has_moving_side(&scene->domain) && !scene->speed_is_a_guess &&
+        (fastest < 0.7 * scene->speed || fastest > 3 * scene->speed))
         fm_warn("the flow peaks at %.3g times the scene's \"speed\", on which the Reynolds "
                 "number and the coefficients are based",
                 fastest / scene->speed);
@@ -129,25 +157,27 @@ fm_status fm_scene_judge_result(const fm_scene *scene, double fastest)
 
 fm_status fm_scene_judge(const fm_scene *scene)
 {
-    const fm_lbm_desc *desc = &scene->desc;
+    const fm_domain *domain = &scene->domain;
     double peak = fm_scene_peak_speed(scene);
-    double per_cell = peak / desc->viscosity;
-    bool modelled = desc->smagorinsky >= limits[desc->collision].enough;
-    double refinement = modelled ? 1 : per_cell / limits[desc->collision].safe;
+    double per_cell = peak / domain->viscosity;
+    bool modelled = domain->smagorinsky >= limits[domain->collision].enough;
+    double refinement = modelled ? 1 : per_cell / limits[domain->collision].safe;
+    if (domain->creeps && fm_is_driven(domain))
+        refinement = 1; /* whatever "speed" says */
     if (peak > refused_speed) {
         fm_error_set(
             "a lattice speed of %.3g is Mach %.2f, and the method needs less than 0.3. With "
             "--lattice-speed %.2g, ",
             peak, peak * sqrt(3), 0.1 * scene->speed / peak);
-        name_stable_size(scene, refinement);
+        name_what_is_stable(scene, refinement, 0.1 / peak);
         return FM_E_ARGUMENT;
     }
     if (refinement > 1.001) {
-        bool hopeless = per_cell > limits[desc->collision].hopeless;
-        fm_error_set("Reynolds number %.6g %s on a grid of %dx%d (tau %.5g). ", scene->reynolds,
-                     hopeless ? "cannot work" : "may be unstable", desc->width, desc->height,
+        bool hopeless = per_cell > limits[domain->collision].hopeless;
+        fm_error_set("Reynolds number %.6g %s on a grid of %s (tau %.5g). ", scene->reynolds,
+                     hopeless ? "cannot work" : "may be unstable", fm_size_words(domain).text,
                      fm_scene_tau(scene));
-        name_stable_size(scene, refinement);
+        name_what_is_stable(scene, refinement, 1);
         if (hopeless)
             return FM_E_ARGUMENT;
         fm_warn("%s", fm_error()->text);
@@ -158,5 +188,5 @@ fm_status fm_scene_judge(const fm_scene *scene)
     FM_TRY(judge_speed(scene, peak, FM_E_ARGUMENT));
     warn_of_accuracy(scene);
     warn_of_the_layout(scene);
-    return fm_lbm_check_desc(desc);
+    return fm_check_domain(domain);
 }

@@ -4,14 +4,19 @@
 
 /* A grid turned so that the stream runs along its rows. */
 typedef struct crossing {
-    const fm_lbm_desc *desc;
+    const fm_domain *domain;
     int axis, along, across;
     float *lengths; /* of the shortest way to each cell from below row 0 */
 } crossing;
 
+static bool blocks(const fm_domain *domain, const int at[3])
+{
+    return fm_is_solid(domain, at) || fm_is_thin_part(domain, at);
+}
+
 static bool is_solid(const crossing *c, int column, int row)
 {
-    return fm_lbm_is_solid(c->desc, c->axis ? row : column, c->axis ? column : row);
+    return blocks(c->domain, (int[]){ c->axis ? row : column, c->axis ? column : row, 0 });
 }
 
 /* Offers each cell the ways through its four neighbours that the sweep has passed already. */
@@ -36,40 +41,52 @@ static bool sweep(const crossing *c, int direction)
     return has_changed;
 }
 
-static fm_status speed_along(const fm_lbm_desc *desc, int axis, double *speed)
+static fm_status find_shortest_way(const fm_domain *domain, int axis, double *gap)
 {
     enum {
         MOST_SWEEPS = 20 /* each follows the way round one more bend */
     };
-    crossing c = { desc, axis, axis ? desc->height : desc->width,
-                   axis ? desc->width : desc->height };
-    double inflow = 0;
-    for (int end = 0; end < 2; end++)
-        for (int row = 0; row < c.across; row++)
-            if (!is_solid(&c, end * (c.along - 1), row))
-                inflow += fmax(0, (end ? -1 : 1) * desc->sides[2 * axis + end].velocity[axis]);
-    if (inflow == 0)
-        return FM_OK;
-    size_t cells = (size_t)c.along * (size_t)c.across;
-    c.lengths = malloc(cells * sizeof *c.lengths);
+    size_t cells = fm_cell_count(domain);
+    crossing c = { domain, axis, domain->size[axis], domain->size[!axis],
+                   malloc(cells * sizeof *c.lengths) };
     if (!c.lengths)
         return FM_OUT_OF_MEMORY();
     for (size_t i = 0; i < cells; i++)
         c.lengths[i] = INFINITY;
     for (int i = 0; i < MOST_SWEEPS && sweep(&c, i % 2 ? -1 : 1); i++)
         continue;
-    float gap = INFINITY;
     for (size_t i = cells - (size_t)c.along; i < cells; i++)
-        gap = fminf(gap, c.lengths[i]);
+        *gap = fmin(*gap, (double)c.lengths[i]);
     free(c.lengths);
-    *speed = gap > 0 ? fmax(*speed, inflow / (double)gap) : *speed;
     return FM_OK;
 }
 
-fm_status fm_speed_in_gap(const fm_lbm_desc *desc, double *speed)
+/* In three dimensions, only flat sections are tried. */
+static double smallest_section(const fm_domain *domain, int axis)
+{
+    double smallest = HUGE_VAL;
+    for (int index = 0; index < domain->size[axis]; index++) {
+        fm_box plane = fm_plane_box(domain, axis, index);
+        double open = 0;
+        FM_EACH_CELL (at, plane)
+            open += !blocks(domain, at);
+        smallest = fmin(smallest, open);
+    }
+    return smallest;
+}
+
+fm_status fm_speed_in_gap(const fm_domain *domain, double *speed)
 {
     *speed = 0;
-    for (int axis = 0; axis < 2 && desc->obstacle.data; axis++)
-        FM_TRY(speed_along(desc, axis, speed));
+    for (int axis = 0; axis < domain->dimensions && domain->levels; axis++) {
+        double inflow =
+            fmax(0, fm_inflow(domain, 2 * axis)) + fmax(0, fm_inflow(domain, 2 * axis + 1));
+        double gap = HUGE_VAL;
+        if (inflow > 0 && fm_is_3d(domain))
+            gap = smallest_section(domain, axis);
+        else if (inflow > 0)
+            FM_TRY(find_shortest_way(domain, axis, &gap));
+        *speed = gap > 0 ? fmax(*speed, inflow / gap) : *speed;
+    }
     return FM_OK;
 }

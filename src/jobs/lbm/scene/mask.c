@@ -12,6 +12,9 @@ typedef struct mask {
     const uint8_t *ink;
     int size[2];
     double pixels_per_cell, margins[2]; /* the cells to its left, and below it */
+    int cells[2];
+    float *levels;
+    bool *sealed;
 } mask;
 
 /* Any strong colour is ink, as black is. A white shape on a clear ground has only its alpha. */
@@ -54,67 +57,102 @@ static double inked_share(const mask *m, int cell_x, int cell_y, double full_ink
     return sum / full_ink / (m->pixels_per_cell * m->pixels_per_cell);
 }
 
-/* Ink between the centres of two fluid cells is a wall that the grid has missed. */
-static void seal_between(fm_outline *outline, const mask *m, int x, int y, int axis)
+static float level_at(const mask *m, int x, int y)
 {
-    int next[2] = { x + !axis, y + axis };
-    if (next[0] == outline->width || next[1] == outline->height ||
-        *fm_outline_level(outline, x, y) < 0 || *fm_outline_level(outline, next[0], next[1]) < 0)
-        return;
-    double start[2] = { to_pixels(m, 0, x + 0.5), to_pixels(m, 1, y + 0.5) };
-    int pixel[2] = { (int)floor(start[0]), (int)floor(start[1]) };
-    for (; pixel[axis] <= start[axis] + m->pixels_per_cell; pixel[axis]++) {
-        if (ink_at(m, pixel[0], pixel[1]) < HALF)
-            continue;
-        bool in_next = pixel[axis] + 0.5 > start[axis] + m->pixels_per_cell / 2;
-        int sealed_x = in_next ? next[0] : x, sealed_y = in_next ? next[1] : y;
-        outline->thickened |= *fm_outline_level(outline, sealed_x, sealed_y) > 0.15F;
-        fm_outline_seal(outline, sealed_x, sealed_y);
-        return;
-    }
+    return m->levels[y * m->cells[0] + x];
 }
 
-static bool has_solid_near(const fm_outline *outline, int x, int y)
+/* Ink between the centres of two fluid cells is a wall that the grid has missed. The cell that is
+ * nearer to it becomes solid, or both do. */
+static void seal_between(const mask *m, int x, int y, int axis)
 {
-    for (int v = FM_MAX(0, y - 2); v <= FM_MIN(y + 2, outline->height - 1); v++)
-        for (int u = FM_MAX(0, x - 2); u <= FM_MIN(x + 2, outline->width - 1); u++)
-            if (*fm_outline_level(outline, u, v) < 0)
+    const double tie = 1e-6;
+    int next[2] = { x + !axis, y + axis }, pixel[2];
+    if (next[axis] == m->cells[axis] || level_at(m, x, y) < 0 || level_at(m, next[0], next[1]) < 0)
+        return;
+    double start[2] = { to_pixels(m, 0, x + 0.5), to_pixels(m, 1, y + 0.5) }, beyond_middle = 0;
+    /* Where the link runs between two rows of pixels, a wall has ink in both. */
+    for (pixel[!axis] = (int)floor(start[!axis] - tie); pixel[!axis] <= start[!axis] + tie;
+         pixel[!axis]++) {
+        bool has_ink = false;
+        for (pixel[axis] = (int)floor(start[axis] - tie);
+             pixel[axis] <= start[axis] + m->pixels_per_cell + tie; pixel[axis]++) {
+            if (ink_at(m, pixel[0], pixel[1]) < HALF)
+                continue;
+            beyond_middle += pixel[axis] + 0.5 - start[axis] - m->pixels_per_cell / 2;
+            has_ink = true;
+        }
+        if (!has_ink)
+            return;
+    }
+    m->sealed[y * m->cells[0] + x] |= beyond_middle < tie;
+    m->sealed[next[1] * m->cells[0] + next[0]] |= beyond_middle > -tie;
+}
+
+static bool has_solid_near(const mask *m, int x, int y)
+{
+    for (int v = FM_MAX(0, y - 2); v <= FM_MIN(y + 2, m->cells[1] - 1); v++)
+        for (int u = FM_MAX(0, x - 2); u <= FM_MIN(x + 2, m->cells[0] - 1); u++)
+            if (level_at(m, u, v) < 0 || m->sealed[v * m->cells[0] + u])
                 return true;
     return false;
 }
 
-void fm_outline_image(fm_outline *outline, fm_image *image)
+/* Returns the strongest ink, so that a grey shape can have its edge where a black one would. */
+static int look_over(fm_outline *outline, const mask *m)
 {
+    int strongest = HALF;
+    for (int y = 0; y < m->size[1]; y++) {
+        int darkest = 0;
+        for (int x = 0; x < m->size[0]; x++)
+            darkest = FM_MAX(darkest, ink_at(m, x, y));
+        strongest = FM_MAX(strongest, darkest);
+        if (darkest >= HALF)
+            fm_shadow_box(&outline->shadow, m->margins[1] + y / m->pixels_per_cell,
+                          m->margins[1] + (y + 1) / m->pixels_per_cell, outline->span);
+    }
+    outline->found.dark_all_round = true;
+    for (int corner = 0; corner < 4; corner++)
+        outline->found.dark_all_round &=
+            ink_at(m, corner % 2 * (m->size[0] - 1), corner / 2 * (m->size[1] - 1)) >= HALF;
+    return strongest;
+}
+
+static void draw_mask(fm_outline *outline, const mask *m)
+{
+    fm_obstacle *found = &outline->found;
+    int strongest = look_over(outline, m), width = m->cells[0], cells = width * m->cells[1];
+    for (int i = 0; i < cells; i++)
+        m->levels[i] = (float)(0.5 - inked_share(m, i % width, i / width, strongest));
+    for (int i = 0; i < 2 * cells; i++)
+        seal_between(m, i / 2 % width, i / 2 / width, i % 2);
+    for (int i = 0; i < cells; i++) {
+        found->close_calls += m->sealed[i] || (m->levels[i] >= 0 && m->levels[i] < 0.4F);
+        found->thickened |= m->sealed[i] && m->levels[i] > 0.15F;
+        found->lost =
+            found->lost || (m->levels[i] < 0.35F && !has_solid_near(m, i % width, i / width));
+        fm_outline_lower(outline, i % width, i / width,
+                         (double)(m->sealed[i] ? FM_SEALED : m->levels[i]));
+    }
+}
+
+fm_status fm_outline_image(fm_outline *outline, fm_image *image)
+{
+    const int *size = outline->domain->size;
+    size_t cells = (size_t)size[0] * (size_t)size[1];
+    double scale = fmax((double)image->width / size[0], (double)image->height / size[1]);
     turn_to_ink(image);
-    double scale =
-        fmax((double)image->width / outline->width, (double)image->height / outline->height);
     mask m = { image->pixels,
                { image->width, image->height },
                scale,
-               { (outline->width - image->width / scale) / 2,
-                 (outline->height - image->height / scale) / 2 } };
-    int strongest = HALF; /* so that a grey shape has its edge where a black one would */
-    for (int y = 0; y < image->height; y++) {
-        int darkest = 0;
-        for (int x = 0; x < image->width; x++)
-            darkest = FM_MAX(darkest, ink_at(&m, x, y));
-        strongest = FM_MAX(strongest, darkest);
-        if (darkest >= HALF)
-            fm_outline_cast_shadow(outline, m.margins[1] + y / scale,
-                                   m.margins[1] + (y + 1) / scale);
-    }
-    outline->dark_all_round = true;
-    for (int corner = 0; corner < 4; corner++)
-        outline->dark_all_round &=
-            ink_at(&m, corner % 2 * (image->width - 1), corner / 2 * (image->height - 1)) >= HALF;
-    int cells = outline->width * outline->height;
-    for (int i = 0; i < cells; i++)
-        outline->levels[i] = fminf(
-            outline->levels[i],
-            (float)(0.5 - inked_share(&m, i % outline->width, i / outline->width, strongest)));
-    for (int i = 0; i < 2 * cells; i++)
-        seal_between(outline, &m, i / 2 % outline->width, i / 2 / outline->width, i % 2);
-    for (int i = 0; i < cells && !outline->lost; i++)
-        outline->lost = outline->levels[i] < 0.35F &&
-                        !has_solid_near(outline, i % outline->width, i / outline->width);
+               { (size[0] - image->width / scale) / 2, (size[1] - image->height / scale) / 2 },
+               { size[0], size[1] },
+               calloc(cells, sizeof *m.levels),
+               calloc(cells, sizeof *m.sealed) };
+    bool has_room = m.levels && m.sealed;
+    if (has_room)
+        draw_mask(outline, &m);
+    free(m.levels);
+    free(m.sealed);
+    return has_room ? FM_OK : FM_OUT_OF_MEMORY();
 }

@@ -1,234 +1,136 @@
 #include "jobs/lbm/scene/outline.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
-/* A level matters only between neighbouring cells, so none need be larger than this. */
-enum {
-    FAR = 2
-};
-
-bool fm_outline_start(fm_outline *outline, int width, int height)
+fm_status fm_outline_start(fm_outline *outline, fm_domain *domain)
 {
-    size_t cells = (size_t)width * (size_t)height;
-    *outline = (fm_outline){ width, height, malloc(cells * sizeof(float)),
-                             calloc((size_t)height, sizeof *outline->shadow) };
-    for (size_t i = 0; outline->levels && i < cells; i++)
-        outline->levels[i] = FAR;
-    return outline->levels && outline->shadow;
+    *outline = (fm_outline){ domain, { -HUGE_VAL, HUGE_VAL } };
+    FM_TRY(fm_domain_add_levels(domain));
+    return fm_shadow_start(&outline->shadow, domain->size[1], domain->size[2]);
 }
 
-void fm_outline_free(fm_outline *outline)
+/* For shapes that have no centre of their own. */
+static void offer_centroid(fm_outline *outline)
 {
-    free(outline->levels);
-    free(outline->shadow);
-}
-
-fm_span fm_outline_levels(const fm_outline *outline)
-{
-    return fm_span_of(outline->levels,
-                      (size_t)outline->width * (size_t)outline->height * sizeof(float));
-}
-
-void fm_outline_make_staircase(fm_outline *outline)
-{
-    for (size_t i = 0; i < (size_t)outline->width * (size_t)outline->height; i++)
-        outline->levels[i] = outline->levels[i] < 0 ? -0.5F : 0.5F;
-}
-
-void fm_outline_cast_shadow(fm_outline *outline, double bottom, double top)
-{
-    for (int y = (int)fmin(outline->height, fmax(0, bottom)); y < top && y < outline->height; y++) {
-        float *part = outline->shadow[y], low = (float)fmax(0, bottom - y);
-        part[0] = part[1] > 0 ? fminf(part[0], low) : low;
-        part[1] = fmaxf(part[1], (float)fmin(1, top - y));
+    fm_box all = fm_whole_box(outline->domain);
+    double sums[3] = { 0 }, count = 0;
+    FM_EACH_CELL (at, all) {
+        for (int axis = 0; axis < 3 && fm_is_solid(outline->domain, at); axis++)
+            sums[axis] += at[axis] + 0.5;
+        count += fm_is_solid(outline->domain, at);
     }
+    count = fmax(1, count);
+    fm_outline_offer_centre(outline,
+                            (double[]){ sums[0] / count, sums[1] / count, sums[2] / count });
 }
 
-double fm_outline_height(const fm_outline *outline)
+fm_obstacle fm_outline_finish(fm_outline *outline)
 {
-    double tallest = 0, height = 0;
-    for (int y = 0; y < outline->height; y++) {
-        const float *part = outline->shadow[y];
-        bool goes_on = y > 0 && outline->shadow[y - 1][1] > 0.999F && part[0] < 0.001F;
-        height = (goes_on ? height : 0) + (double)(part[1] - part[0]);
-        tallest = fmax(tallest, height);
+    if (outline->shadow.cover && outline->shadow.rows) {
+        outline->found.height = fm_shadow_height(&outline->shadow);
+        outline->found.frontal = outline->found.blocked = fm_shadow_area(&outline->shadow);
+        if (!outline->has_centre)
+            offer_centroid(outline);
     }
-    return tallest;
+    fm_shadow_free(&outline->shadow);
+    return outline->found;
 }
 
-float *fm_outline_level(const fm_outline *outline, int x, int y)
+void fm_outline_offer_centre(fm_outline *outline, const double centre[3])
 {
-    return &outline->levels[(size_t)y * (size_t)outline->width + (size_t)x];
+    if (!outline->has_centre)
+        memcpy(outline->found.centre, centre, sizeof outline->found.centre);
+    outline->has_centre = true;
 }
 
-void fm_outline_seal(fm_outline *outline, int x, int y)
+fm_stretch fm_cells_near(double from, double to, int count)
 {
-    *fm_outline_level(outline, x, y) = -1e-4F;
+    return (fm_stretch){ (int)fmin(count, fmax(0, fmin(from, to) - FM_LBM_FAR)),
+                         (int)fmin(count, fmax(0, fmax(from, to) + FM_LBM_FAR + 1)) };
 }
 
-/* The cells from `first` to before `end`. */
-typedef struct stretch {
-    int first, end;
-} stretch;
-
-static stretch cells_near(double from, double to, int count)
+static void lower_cell(fm_domain *domain, const int at[3], double level)
 {
-    return (stretch){ (int)fmin(count, fmax(0, fmin(from, to) - FAR)),
-                      (int)fmin(count, fmax(0, fmax(from, to) + FAR + 1)) };
+    float *kept = &domain->levels[fm_cell_number(domain->size, at)];
+    *kept = fminf(*kept, (float)fmax(level, -FM_LBM_FAR));
 }
 
-static void lower(fm_outline *outline, int x, int y, double level)
+void fm_outline_lower(fm_outline *outline, int x, int y, double level)
 {
-    float *kept = fm_outline_level(outline, x, y);
-    *kept = fminf(*kept, (float)fmax(level, -FAR));
+    const double *span = outline->span;
+    for (int z = 0; z < outline->domain->size[2] && level < FM_LBM_FAR; z++) {
+        double past_end = fmax(span[0] - z - 0.5, z + 0.5 - span[1]);
+        lower_cell(outline->domain, (int[]){ x, y, z },
+                   fmax(level, fabs(past_end) < 1e-6 ? (double)FM_SEALED : past_end));
+    }
 }
 
 void fm_outline_circle(fm_outline *outline, const double centre[2], double diameter)
 {
     double radius = diameter / 2;
-    stretch across = cells_near(centre[0] - radius, centre[0] + radius, outline->width);
-    stretch up = cells_near(centre[1] - radius, centre[1] + radius, outline->height);
+    const int *size = outline->domain->size;
+    fm_stretch across = fm_cells_near(centre[0] - radius, centre[0] + radius, size[0]);
+    fm_stretch up = fm_cells_near(centre[1] - radius, centre[1] + radius, size[1]);
     bool drawn = false;
     for (int y = up.first; y < up.end; y++) {
         for (int x = across.first; x < across.end; x++) {
             double level = hypot(x + 0.5 - centre[0], y + 0.5 - centre[1]) - radius;
-            lower(outline, x, y, level);
+            fm_outline_lower(outline, x, y, level);
             drawn |= level < 0;
         }
     }
-    outline->lost |= !drawn;
+    outline->found.lost |= !drawn;
     if (drawn)
-        fm_outline_cast_shadow(outline, centre[1] - radius, centre[1] + radius);
+        fm_shadow_box(&outline->shadow, centre[1] - radius, centre[1] + radius, outline->span);
 }
 
-static double distance_to_edge(double x, double y, const double a[2], const double b[2])
+void fm_outline_sphere(fm_outline *outline, const double centre[3], double diameter)
 {
-    double dx = b[0] - a[0], dy = b[1] - a[1];
-    double t = fmin(1, fmax(0, ((x - a[0]) * dx + (y - a[1]) * dy) / (dx * dx + dy * dy + 1e-30)));
-    return hypot(x - a[0] - t * dx, y - a[1] - t * dy);
-}
-
-void fm_outline_stroke(fm_outline *outline, const double from[2], const double to[2], double radius,
-                       bool erases)
-{
-    stretch across =
-        cells_near(fmin(from[0], to[0]) - radius, fmax(from[0], to[0]) + radius, outline->width);
-    stretch up =
-        cells_near(fmin(from[1], to[1]) - radius, fmax(from[1], to[1]) + radius, outline->height);
-    for (int y = up.first; y < up.end; y++) {
-        for (int x = across.first; x < across.end; x++) {
-            double outside = distance_to_edge(x + 0.5, y + 0.5, from, to) - radius;
-            float *level = fm_outline_level(outline, x, y);
-            if (erases)
-                *level = fmaxf(*level, (float)fmin(-outside, FAR));
-            else
-                lower(outline, x, y, outside);
-        }
+    double radius = diameter / 2;
+    fm_box near;
+    for (int axis = 0; axis < 3; axis++) {
+        fm_stretch s = fm_cells_near(centre[axis] - radius, centre[axis] + radius,
+                                     outline->domain->size[axis]);
+        near.first[axis] = s.first;
+        near.end[axis] = s.end;
     }
-}
-
-/* Where along the other axis the edge reaches `at` on this one, or else its nearer end. */
-static double crossing(const double a[2], const double b[2], int axis, double at)
-{
-    double t = (at - a[axis]) / (b[axis] - a[axis] + 1e-30);
-    return a[!axis] + fmin(1, fmax(0, t)) * (b[!axis] - a[!axis]);
-}
-
-static bool crosses(const double a[2], const double b[2], int axis, double at)
-{
-    return (a[axis] <= at) != (b[axis] <= at);
-}
-
-typedef struct row_cell {
-    double distance;
-    bool flips; /* an odd number of edges lie between it and the cell to its left */
-} row_cell;
-
-static bool draw_row(fm_outline *outline, double (*points)[2], size_t count, int y, row_cell *row)
-{
-    double centre = y + 0.5;
-    for (int x = 0; x <= outline->width; x++)
-        row[x] = (row_cell){ FAR, false };
-    for (size_t i = 0; i < count; i++) {
-        const double *a = points[i], *b = points[(i + 1) % count];
-        if (centre + FAR < fmin(a[1], b[1]) || centre - FAR > fmax(a[1], b[1]))
-            continue;
-        stretch near = cells_near(crossing(a, b, 1, centre - FAR), crossing(a, b, 1, centre + FAR),
-                                  outline->width);
-        for (int x = near.first; x < near.end; x++)
-            row[x].distance = fmin(row[x].distance, distance_to_edge(x + 0.5, centre, a, b));
-        if (crosses(a, b, 1, centre))
-            row[(int)fmin(outline->width, fmax(0, crossing(a, b, 1, centre) + 0.5))].flips ^= true;
-    }
-    bool inside = false, drawn = false;
-    for (int x = 0; x < outline->width; x++) {
-        inside ^= row[x].flips;
-        lower(outline, x, y, inside ? -fmax(row[x].distance, 1e-4) : row[x].distance);
-        drawn |= inside;
-    }
-    return drawn;
-}
-
-/* An edge that passes between two fluid cells belongs to something thinner than a cell. */
-static int seal_along(fm_outline *outline, const double a[2], const double b[2], int axis)
-{
-    int counts[2] = { outline->width, outline->height }, sealed = 0;
-    stretch lines = cells_near(a[axis], b[axis], counts[axis]);
-    for (int line = lines.first; line < lines.end; line++) {
-        double at = crossing(a, b, axis, line + 0.5);
-        if (!crosses(a, b, axis, line + 0.5) || at < 0.5 || at >= counts[!axis] - 0.5)
-            continue;
-        int before = (int)(at - 0.5), nearer = (int)at;
-        if (*fm_outline_level(outline, axis ? before : line, axis ? line : before) < 0 ||
-            *fm_outline_level(outline, axis ? before + 1 : line, axis ? line : before + 1) < 0)
-            continue;
-        fm_outline_seal(outline, axis ? nearer : line, axis ? line : nearer);
-        sealed++;
-    }
-    return sealed;
-}
-
-bool fm_outline_polygon(fm_outline *outline, double (*points)[2], size_t count)
-{
-    double bottom = HUGE_VAL, top = -HUGE_VAL;
-    for (size_t i = 0; i < count; i++) {
-        bottom = fmin(bottom, points[i][1]);
-        top = fmax(top, points[i][1]);
-    }
-    row_cell *row = calloc((size_t)outline->width + 1, sizeof *row);
-    if (!row)
-        return false;
     bool drawn = false;
-    stretch rows = cells_near(bottom, top, outline->height);
-    for (int y = rows.first; y < rows.end; y++)
-        drawn |= draw_row(outline, points, count, y, row);
-    free(row);
-
-    int sealed = 0;
-    for (size_t i = 0; i < 2 * count; i++)
-        sealed += seal_along(outline, points[i / 2], points[(i / 2 + 1) % count], (int)(i % 2));
-    outline->thickened |=
-        sealed > 2 * (int)FM_MIN(count, 4); /* any corner may take a cell or two */
-    outline->lost |= !drawn && !sealed;
-    if (drawn || sealed)
-        fm_outline_cast_shadow(outline, bottom, top);
-    return true;
+    FM_EACH_CELL (at, near) {
+        const double from_centre[] = { at[0] + 0.5 - centre[0], at[1] + 0.5 - centre[1],
+                                       at[2] + 0.5 - centre[2] };
+        lower_cell(outline->domain, at, fm_length_of(from_centre) - radius);
+        drawn |= fm_length_of(from_centre) < radius;
+    }
+    outline->found.lost |= !drawn;
+    if (drawn)
+        fm_shadow_disc(&outline->shadow, centre[1], centre[2], radius);
 }
 
-/* The formulas are those of NACA Report 460, with the last coefficient set to close the tail. */
-void fm_naca_section(int code, double points[FM_NACA_POINTS][2])
+fm_status fm_outline_mesh(fm_outline *outline, const fm_mesh *mesh)
 {
-    int camber_digit = code / 1000, place_digit = code / 100 % 10;
-    double camber = camber_digit / 100.0, place = place_digit / 10.0,
-           thickness = code % 100 / 100.0;
-    for (int i = 0; i < FM_NACA_POINTS; i++) {
-        double x = (1 - cos(2 * M_PI * i / FM_NACA_POINTS)) / 2;
-        double half = (i < FM_NACA_POINTS / 2 ? 5 : -5) * thickness *
-                      (0.2969 * sqrt(x) + x * (-0.126 + x * (-0.3516 + x * (0.2843 - x * 0.1036))));
-        double span = x < place ? place : 1 - place, bend = camber / (span * span);
-        double slope = atan(2 * bend * (place - x));
-        points[i][0] = x - half * sin(slope);
-        points[i][1] = camber - bend * (x - place) * (x - place) + half * cos(slope);
+    size_t cuts = outline->domain->cuts.count;
+    FM_TRY(fm_mesh_draw(mesh, outline->domain));
+    outline->found.lost |= cuts == 0 && outline->domain->cuts.count == 0;
+    fm_shadow_mesh(&outline->shadow, mesh);
+    return FM_OK;
+}
+
+fm_status fm_outline_shares(fm_outline *outline, fm_span shares)
+{
+    fm_domain *domain = outline->domain;
+    if (shares.bytes != fm_cell_count(domain) * sizeof(float))
+        return FM_FAIL(FM_E_ARGUMENT, "the obstacle needs a float for each of %s cells",
+                       fm_size_words(domain).text);
+    const float *share = shares.data;
+    fm_box all = fm_whole_box(domain);
+    FM_EACH_CELL (at, all) {
+        if (!(*share >= 0 && *share <= 1))
+            return FM_FAIL(FM_E_ARGUMENT,
+                           "the obstacle holds %g, and runs from 0 for fluid to 1 for solid",
+                           (double)*share);
+        lower_cell(domain, at, 0.5 - (double)*share++);
+        if (fm_is_solid(domain, at) && (at[0] == 0 || share[-2] <= 0.5F))
+            fm_shadow_box(&outline->shadow, at[1], at[1] + 1, (double[]){ at[2], at[2] + 1 });
     }
+    return FM_OK;
 }

@@ -6,8 +6,7 @@
 #include "jobs/lbm/scene/scene.h"
 #include "picture/scale.h"
 
-fm_scale fm_speed_scale(const fm_scene *scene);
-fm_scale fm_vorticity_scale(const fm_scene *scene);
-fm_scale fm_pressure_scale(const fm_scene *scene);
+/* Its ends are equal if the scene gives no clue. */
+fm_scale fm_scene_scale(const fm_scene *scene, fm_flow_picture picture);
 
 #endif

@@ -5,6 +5,7 @@ import { asSentence, byId, messageOf, nextFrame, notify, recall, remember } from
 import { showLegend } from "../legend.js";
 import { hasStatus, isOldNews, Session } from "../session.js";
 import { listenForStrokes } from "./brush.js";
+import { listenForOrbit, view } from "./orbit.js";
 import { plotForces } from "./plot.js";
 import { firstVelocity, highestReynolds, sceneFor, shapes, speed } from "./scenes.js";
 
@@ -21,12 +22,14 @@ const [reynoldsSlider, angleSlider] = [byId<HTMLInputElement>("reynolds"), byId<
 const setup = { shape: "cylinder", angle: 0, reynolds: 150, strokes: [] as Stroke[] };
 try {
     const stored = { ...setup, ...(JSON.parse(recall("tunnel") ?? "{}") as object) };
-    if (Object.hasOwn(shapes, stored.shape) && Array.isArray(stored.strokes)) Object.assign(setup, stored);
+    if (Object.hasOwn(shapes, stored.shape) && stored.shape !== "file" && Array.isArray(stored.strokes))
+        Object.assign(setup, stored);
 } catch {
     remember("tunnel", null);
 }
 
 let flow: WindTunnel | undefined;
+let body: { name: string; data: ArrayBuffer } | undefined;
 let rows = 240;
 let strokesPainted = 0;
 let stepsPerFrame = 5;
@@ -45,8 +48,13 @@ function warn(message: string): void {
     byId("warning").textContent = message && asSentence(message.replace(/; (shape|latticeSpeed):.*/, ""));
 }
 
+/** A body from a file has only the length that the library gives it. */
+function highestNow(): number {
+    return highestReynolds(setup.shape === "file" && flow && body ? flow.length : shape().length * rows);
+}
+
 function showControls(): void {
-    const highest = highestReynolds(shape(), rows);
+    const highest = highestNow();
     setup.reynolds = Math.min(highest, Math.max(lowestReynolds, setup.reynolds));
     Object.assign(reynoldsSlider, {
         min: Math.log10(lowestReynolds),
@@ -59,20 +67,24 @@ function showControls(): void {
     shapeMenu.value = setup.shape;
     byId("play").textContent = isPaused || !flow ? "Play" : "Pause";
     byId<HTMLButtonElement>("clear").disabled = setup.strokes.length === 0;
+    for (const each of document.querySelectorAll<HTMLElement>("[data-dimensions]"))
+        each.hidden = each.dataset.dimensions !== (shape().is3d ? "3" : "2");
+    byId("file-row").hidden = setup.shape !== "file";
 }
 
 async function start(): Promise<WindTunnel> {
     const device = await session.device();
-    rows = device.info.software ? 96 : 240;
+    rows = (shape().is3d ? 0.375 : 1) * (device.info.software ? 96 : 240);
     showControls();
     warn("");
     byId("fault").textContent = "";
     // The lowest Reynolds number would slow the stream down, so the flow starts from the highest.
     const started = await device.windTunnel({
-        scene: sceneFor(shape(), rows, setup.angle, highestReynolds(shape(), rows)),
+        scene: sceneFor(shape(), rows, setup.angle, highestReynolds(shape().length * rows)),
         latticeSpeed: speed,
+        ...(setup.shape === "file" && body && { body, angle: setup.angle, reynolds: 50 }),
     });
-    await started.setVelocity(firstVelocity(rows, 2.5 * rows));
+    await started.setVelocity(firstVelocity(started.shape));
     strokesPainted = 0;
     due.check = performance.now() + checkMilliseconds;
     return started;
@@ -88,9 +100,9 @@ async function showForces(flow: WindTunnel): Promise<void> {
     byId("lift").textContent = figure(forces?.liftCoefficient);
     byId("strouhal").textContent = forces?.strouhal === 0 ? "steady" : figure(forces?.strouhal, 3);
     plotForces(byId("plot"), forces?.history ?? new Float64Array());
-    const basis = Math.round(shape().length * rows);
+    const basis = Math.round(flow.length);
     byId("status").textContent =
-        `Step ${flow.steps.toLocaleString("en")} on ${2.5 * rows} × ${rows} cells. The figures are ` +
+        `Step ${flow.steps.toLocaleString("en")} on ${[...flow.shape].reverse().join(" × ")} cells. The figures are ` +
         `${forces?.periods ? `means over ${forces.periods} periods` : "the latest"}, for a length of ${basis} cells. ` +
         "The tunnel is narrow, so they are higher than in open air.";
 }
@@ -113,15 +125,16 @@ async function paint(flow: WindTunnel, count = setup.strokes.length - strokesPai
 async function frame(flow: WindTunnel): Promise<void> {
     const began = performance.now();
     if (flow.reynolds !== setup.reynolds) await flow.setReynolds(setup.reynolds);
-    await paint(flow);
+    if (flow.shape.length === 2) await paint(flow);
     if (!isPaused) {
         const steps = Math.round(stepsPerFrame);
         await flow.step(steps);
         const fitting = (steps * frameMilliseconds) / (performance.now() - began);
         stepsPerFrame = Math.max(5, Math.min(rows / 6, 0.7 * stepsPerFrame + 0.3 * fitting));
     }
-    const field = (document.querySelector("#field :checked") as HTMLInputElement).value as "speed";
-    const scale = await flow.draw(picture, { field });
+    const chosen = (document.querySelector("#field :checked") as HTMLInputElement).value as "speed" | "vortices";
+    const field = chosen === "vortices" && flow.shape.length === 2 ? "vorticity" : chosen;
+    const scale = await flow.draw(picture, { field, ...view });
     showLegend(byId("legend"), scale.title, scale);
     if (isPaused || began > due.forces) {
         due.forces = began + forcesMilliseconds;
@@ -173,10 +186,23 @@ function restart(): void {
     changed();
 }
 
+/** Each kind of flow starts with the view that shows its wake best. */
+function chooseField(): void {
+    const shown = document.querySelector("#field :checked") as HTMLInputElement;
+    if (shape().is3d || shown.value === "vortices")
+        byId<HTMLInputElement>(shape().is3d ? "vortices" : "vorticity").checked = true;
+}
+
 shapeMenu.append(...Object.entries(shapes).map(([key, { title }]) => new Option(title, key)));
 shapeMenu.onchange = () => {
     setup.shape = shapeMenu.value;
     setup.angle = shape().usualAngle ?? 0;
+    chooseField();
+    restart();
+};
+byId<HTMLInputElement>("file").onchange = async ({ target }) => {
+    const file = (target as HTMLInputElement).files?.[0];
+    body = file && { name: file.name, data: await file.arrayBuffer() };
     restart();
 };
 angleSlider.oninput = () => {
@@ -185,7 +211,7 @@ angleSlider.oninput = () => {
 };
 reynoldsSlider.oninput = () => {
     const wanted = Math.round(10 ** reynoldsSlider.valueAsNumber);
-    setup.reynolds = Math.min(wanted, highestReynolds(shape(), rows));
+    setup.reynolds = Math.min(wanted, highestNow());
     reynoldsSlider.ariaValueText = byId("reynolds-value").textContent = String(setup.reynolds);
     remember("tunnel", JSON.stringify(setup));
     void (flow ? loop() : restart());
@@ -201,7 +227,14 @@ byId("clear").onclick = () => {
 };
 byId("field").onchange = () => void loop();
 listenForStrokes(picture, (stroke) => {
+    if (shape().is3d) return;
     setup.strokes.push(stroke);
     changed();
 });
+listenForOrbit(
+    picture,
+    () => !!shape().is3d,
+    () => void loop(),
+);
+chooseField();
 restart();

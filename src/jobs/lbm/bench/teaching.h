@@ -1,6 +1,6 @@
 /* Runs glsl/lbm/teaching.glsl on a square cavity, whose outermost cells are its walls. */
-#ifndef FM_JOBS_LBM_TEACHING_H
-#define FM_JOBS_LBM_TEACHING_H
+#ifndef FM_JOBS_LBM_BENCH_TEACHING_H
+#define FM_JOBS_LBM_BENCH_TEACHING_H
 
 #include "device/pass.h"
 

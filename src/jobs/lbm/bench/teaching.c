@@ -1,4 +1,4 @@
-#include "jobs/lbm/teaching.h"
+#include "jobs/lbm/bench/teaching.h"
 
 #include <stdlib.h>
 
