@@ -50,8 +50,6 @@ READER_SOURCES := $(call below,src/base src/lang src/app/files src/app/gimps src
 TEST_SOURCES := $(wildcard tests/*/test_*.c)
 
 VERSION := $(shell sed -n 's/^.define FM_VERSION "\(.*\)"/\1/p' src/include/fragmill/base.h)
-# It rises whenever a public struct's layout changes.
-ABI := 1
 LIBRARY := $(BUILD)/libfragmill.a
 MERSENNE := $(BUILD)/libfragmill-mersenne.a
 SHARED_LIBRARY := $(LIBRARY:.a=.so.$(VERSION))
@@ -106,7 +104,7 @@ $(LIBRARY) $(MERSENNE):
 	$(AR) qcs $@ $^
 
 # The second library also calls some of the first's own functions, under this release's name only.
-SHARE = $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,defs,-soname,$(@F:.$(VERSION)=.$(ABI)),--version-script=$@.map -o $@
+SHARE = $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,defs,-soname,$(@F:.$(VERSION)=.0),--version-script=$@.map -o $@
 $(SHARED_LIBRARY): $(LIBRARY_OBJECTS) $(MERSENNE) packaging/exports
 	packaging/exports $(VERSION) $(LIBRARY_OBJECTS) -- $(MERSENNE) >$@.map
 	$(SHARE) $(LIBRARY_OBJECTS) $(LIBRARY_LIBS)

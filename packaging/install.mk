@@ -23,8 +23,8 @@ install: all
 	install -D -m 644 -t "$(ROOT)/include/fragmill" src/include/fragmill/*.h
 	set -e; for name in $(LIBRARY_NAMES); do \
 		install -D -m 644 -t "$(LIBS_ROOT)" $(BUILD)/lib$$name.a $(BUILD)/lib$$name.so.$(VERSION); \
-		ln -sf lib$$name.so.$(VERSION) "$(LIBS_ROOT)/lib$$name.so.$(ABI)"; \
-		ln -sf lib$$name.so.$(ABI) "$(LIBS_ROOT)/lib$$name.so"; \
+		ln -sf lib$$name.so.$(VERSION) "$(LIBS_ROOT)/lib$$name.so.0"; \
+		ln -sf lib$$name.so.0 "$(LIBS_ROOT)/lib$$name.so"; \
 		printf 'prefix=%s\nlibdir=%s\nincludedir=$${prefix}/include\n\nVersion: $(VERSION)\n' \
 			"$(PREFIX)" "$(LIBDIR)" | sed '1,2s/ /\\ /g' | cat - packaging/$$name.pc.in | \
 			install -D -m 644 /dev/stdin "$(LIBS_ROOT)/pkgconfig/$$name.pc"; \
@@ -41,7 +41,7 @@ uninstall:
 	$(RM) "$(ROOT)/bin/fragmill" "$(ROOT)/share/man/man1/fragmill.1" \
 		"$(ROOT)/share/bash-completion/completions/fragmill" \
 		$(foreach name,$(LIBRARY_NAMES),"$(LIBS_ROOT)/pkgconfig/$(name).pc" \
-			$(foreach end,a so so.$(ABI) so.$(VERSION),"$(LIBS_ROOT)/lib$(name).$(end)"))
+			$(foreach end,a so so.0 so.$(VERSION),"$(LIBS_ROOT)/lib$(name).$(end)"))
 	$(RM) -r "$(ROOT)/include/fragmill" "$(ROOT)/share/doc/fragmill"
 	$(RENEW_LOADER_CACHE)
 

@@ -46,7 +46,7 @@ def check_library(fragmill, prefix):
                  for flag in flags]
         fragmill.program("cc", prefix / "share/doc/fragmill/examples/chain.c", *flags)
         assert fragmill.program("./a.out", env=env).stdout == "pi is about 3.1416\n"
-        assert ("libfragmill.so.1" in fragmill.program("ldd", "a.out").stdout) == (not options)
+        assert ("libfragmill.so.0" in fragmill.program("ldd", "a.out").stdout) == (not options)
 
     snippets = re.findall("```c\n(.*?)```", (fragmill.root / "docs/c-api.md").read_text(), re.S)
     (fragmill.folder / "manual.c").write_text(

@@ -124,17 +124,20 @@ static double echo_of_pulse(fm_device *device, int axis, int direction, double s
         CELLS = LENGTH * ACROSS * ACROSS
     };
     const double height = 1e-3, sound = sqrt(1.0 / 3);
-    fm_lbm_desc desc = { sizeof desc, axis == 0 ? LENGTH : ACROSS, axis == 1 ? LENGTH : ACROSS,
-                         0.005, .depth = axis == 2 ? LENGTH : 0 };
+    fm_lbm_desc plane = { sizeof plane, axis == 0 ? LENGTH : ACROSS, axis == 1 ? LENGTH : ACROSS,
+                          0.005, ALL_PERIODIC };
+    fm_lbm_3d_desc volume = { sizeof volume, ACROSS, ACROSS, LENGTH, 0.005, ALL_PERIODIC };
     int dimensions = axis == 2 ? 3 : 2, apart = axis == 0   ? 1
                                                 : axis == 1 ? ACROSS
                                                             : ACROSS * ACROSS;
     int cells = axis == 2 ? CELLS : LENGTH * ACROSS, outlet = 2 * axis + (direction > 0);
-    for (int side = 0; side < 2 * dimensions; side++)
-        desc.sides[side].type = side == outlet     ? FM_LBM_OUTLET
-                                : side / 2 == axis ? FM_LBM_INLET
-                                                   : FM_LBM_PERIODIC;
-    desc.sides[outlet ^ 1].velocity[axis] = direction * stream;
+    volume.sides[outlet].type = FM_LBM_OUTLET;
+    volume.sides[outlet ^ 1] = (fm_lbm_3d_side){ FM_LBM_INLET, 0, { 0, 0, direction * stream } };
+    if (axis < 2) {
+        plane.sides[outlet].type = FM_LBM_OUTLET;
+        plane.sides[outlet ^ 1].type = FM_LBM_INLET;
+        plane.sides[outlet ^ 1].velocity[axis] = direction * stream;
+    }
     float velocity[3 * CELLS] = { 0 }, density[CELLS];
     for (int i = 0; i < cells; i++) {
         double pulse = height * exp(-pow((i / apart % LENGTH - 119.5) / width, 2) / 2);
@@ -144,7 +147,7 @@ static double echo_of_pulse(fm_device *device, int axis, int direction, double s
     }
     fm_lbm *lbm;
     fm_span densities = fm_span_of(density, (size_t)cells * sizeof(float));
-    assert_ok(fm_lbm_new(device, &lbm, &desc));
+    assert_ok(axis < 2 ? fm_lbm_new(device, &lbm, &plane) : fm_lbm_3d_new(device, &lbm, &volume));
     assert_ok(
         fm_lbm_write(lbm, fm_span_of(velocity, (size_t)dimensions * densities.bytes), densities));
     assert_ok(fm_lbm_step(lbm, 320));
@@ -179,26 +182,21 @@ static void triangles_make_a_body_in_three_dimensions(void **state)
                                                              : face >> axis & 1 ? 4.2F
                                                                                 : -4.2F);
     }
-    fm_lbm_desc desc = { sizeof desc,
-                         14,
-                         12,
-                         0.4,
-                         .force = { 1e-4, 0, -2e-4 },
-                         .depth = 10,
-                         .triangles = FM_SPAN(triangles) };
+    fm_lbm_3d_desc desc = {
+        sizeof desc, 14, 12, 10, 0.4, .force = { 1e-4, 0, -2e-4 }, .triangles = FM_SPAN(triangles)
+    };
     for (int side = 0; side < 6; side++)
         desc.sides[side].type = FM_LBM_PERIODIC;
     fm_lbm *lbm;
     if (!device->caps.float_textures) {
-        assert_status(fm_lbm_new(device, &lbm, &desc), FM_E_UNSUPPORTED);
+        assert_status(fm_lbm_3d_new(device, &lbm, &desc), FM_E_UNSUPPORTED);
         return;
     }
     double force[3], moment[3], fluid = 0;
-    assert_ok(fm_lbm_new(device, &lbm, &desc));
+    assert_ok(fm_lbm_3d_new(device, &lbm, &desc));
     assert_ok(fm_lbm_step(lbm, 400));
     assert_ok(fm_lbm_read(lbm, FM_SPAN(velocity), none));
-    assert_ok(fm_lbm_force(lbm, force));
-    assert_ok(fm_lbm_moment(lbm, (double[]){ 7, 16, 5 }, moment));
+    assert_ok(fm_lbm_force_and_moment(lbm, (double[]){ 7, 16, 5 }, force, moment));
     for (int i = 0; i < 10 * 12 * 14; i++)
         fluid += velocity[i / 168][i / 14 % 12][i % 14][2] != 0;
     assert_true(10 * 12 * 14 - fluid == 80); /* centres within 4.2 of (7, 6, 5), by taxicab */
@@ -207,6 +205,8 @@ static void triangles_make_a_body_in_three_dimensions(void **state)
     assert_float_equal(moment[0], (-10 * force[2]), 1e-3);
     assert_float_equal(moment[2], (10 * force[0]), 1e-3);
     fm_lbm_destroy(&lbm);
+    desc.triangles.bytes -= sizeof(float);
+    assert_status(fm_lbm_3d_new(device, &lbm, &desc), FM_E_ARGUMENT);
 }
 
 static void divergence_is_final_until_new_fields(void **state)
@@ -263,8 +263,6 @@ static void bad_descriptions_are_named(void **state)
         { CAVITY(.viscosity = NAN), "viscosity" },
         { CAVITY(.viscosity = 0.1, .sides[FM_LBM_LEFT].type = FM_LBM_PERIODIC), "opposite" },
         { CAVITY(.viscosity = 0.1, .sides[FM_LBM_LEFT] = { FM_LBM_INLET, 0, { 0.1 } }), "outlet" },
-        { CAVITY(.viscosity = 0.1, .force = { 0, 0, 1e-5 }), "three dimensions" },
-        { CAVITY(.viscosity = 0.1, .depth = 4, .triangles = FM_SPAN(too_few)), "nine floats" },
         { CAVITY(.viscosity = 0.1, .obstacle = FM_SPAN(too_few)), "480 floats" },
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

@@ -51,6 +51,32 @@ static void a_flow(void **state)
     fm_lbm_destroy(&lbm);
 }
 
+static void a_volume(void **state)
+{
+    enum {
+        WIDTH = 35,
+        HEIGHT = 13,
+        DEPTH = 9
+    };
+    static float velocity[DEPTH * HEIGHT][WIDTH][3], density[DEPTH * HEIGHT][WIDTH];
+    fm_lbm *lbm;
+    fm_status status =
+        fm_lbm_3d_new(*state, &lbm,
+                      FM_LBM_3D(.width = WIDTH, .height = HEIGHT, .depth = DEPTH, .viscosity = 0.1,
+                                .sides[FM_LBM_TOP].velocity = { 0.1, 0, 0.05 }));
+    assert_status(status, ((fm_device *)*state)->caps.float_textures ? FM_OK : FM_E_UNSUPPORTED);
+    if (!lbm)
+        return;
+    assert_ok(fm_lbm_step(lbm, 20));
+    assert_ok(fm_lbm_read(lbm, FM_SPAN(velocity), FM_SPAN(density)));
+    fm_array *u = new_array(*state, 3, FM_COUNT(velocity), WIDTH, 3),
+             *rho = new_array(*state, 3, DEPTH, HEIGHT, WIDTH);
+    assert_ok(fm_lbm_to_arrays(lbm, u, rho));
+    compare_and_destroy(u, **velocity, 1e-7);
+    compare_and_destroy(rho, *density, 2e-7);
+    fm_lbm_destroy(&lbm);
+}
+
 static void bodies(void **state)
 {
     enum {
@@ -108,7 +134,7 @@ static void a_plasma(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = { device_test(a_flow), device_test(bodies),
-                                        device_test(a_plasma) };
+    const struct CMUnitTest tests[] = { device_test(a_flow), device_test(a_volume),
+                                        device_test(bodies), device_test(a_plasma) };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,10 @@
 """fm.Kernel and the jobs, against NumPy, theory and the command line."""
+import warnings
+
 import numpy as np
 import pytest
 
+import bodies
 import fragmill as fm
 from python.checks import check, numbers
 
@@ -59,6 +62,33 @@ def test_a_mask_in_the_tunnel(gl3):
         pytest.raises((ValueError, OSError), fm.WindTunnel, **options)
 
 
+def test_bodies_in_three_dimensions(fragmill, gl3):
+    path = fragmill.folder / "box.stl"
+    path.write_bytes(bodies.binary_stl(bodies.box((1, 2, 3))))
+    command = fragmill.flow("tunnel", "--obstacle", path, "--size", "30x26x20", "--length", 10,
+                            "--re", 20, "--angle", 10, "--steps", 40)
+    options = {"shape": (20, 26, 30), "length": 10, "reynolds": 20, "angle": 10}
+    with warnings.catch_warnings(action="ignore"):
+        flows = [fm.WindTunnel(path, **options).step(40),
+                 fm.WindTunnel(triangles=bodies.box((1, 2, 3), 1e9), **options).step(40)]
+        from_mask = fm.WindTunnel(flows[0].solid, reynolds=20)
+    for flow in flows:
+        np.testing.assert_allclose(flow.velocity, command.velocity, atol=1e-6)
+        assert flow.forces().moment[2] == pytest.approx(command.moment_z, rel=1e-3)
+        assert (flow.area, flow.blockage) == pytest.approx((command.reference_area, command.blockage))
+    assert np.array_equal(from_mask.solid, flow.solid) and flow.vorticity.shape == (20, 26, 30, 3)
+    velocity, density = flow.to_arrays()
+    check(velocity, flow.velocity, 1e-7)
+    check(density, flow.density, 1e-6)
+    pytest.raises(ValueError, flow.medium)
+
+
+def test_a_porous_medium(gl3):
+    y = np.mgrid[:24, :24][0]
+    medium = fm.WindTunnel(y < 12, scene="porous").run().medium()
+    assert medium.porosity == 0.5 and medium.permeability == pytest.approx(12**2 / 24, rel=0.005)
+
+
 def test_keplers_orbit(gl3):
     speed = np.sqrt(1.5)  # at perihelion, for a = 2 and e = 0.5
     orbit = fm.NBody([1, 1e-9], [[0, 0, 0], [1, 0, 0]], [[0, 0, 0], [0, speed, 0]],
@@ -83,6 +113,6 @@ def test_coles_factor(gl3):
 
 def test_advice_names_pythons_arguments(gl3):
     with pytest.raises(ValueError, match=r"shape=\(\d+, \d+\) would be stable.* smagorinsky=0.14"):
-        fm.WindTunnel(scene="cavity", shape=(16, 16), reynolds=1e6)
+        fm.WindTunnel(scene="cavity", shape=(16, 16), reynolds=1e4)
     with pytest.raises(fm.KernelError, match="z = --g;"):
         fm.Kernel("void kernel() { z = --g; }")

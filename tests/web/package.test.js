@@ -355,7 +355,7 @@ test("mistakes are errors with our status, and name their cause", async () => {
             "FM_E_INDEX // --dt <b>": () => kernel.run({ x: [1] }),
             "FM_E_ARGUMENT 'x' is missing": () => kernel.run({}),
             'FM_E_ARGUMENT "step" is not a key': () => kernel.run({ x: [1] }, { step: 2 }),
-            "FM_E_ARGUMENT shape: [": () => gpu.windTunnel({ scene: "cavity", reynolds: 1e7 }),
+            "FM_E_ARGUMENT shape: [": () => gpu.windTunnel({ scene: "cavity", shape: [16, 16], reynolds: 1e4 }),
             'FM_E_ARGUMENT "profile" must be': () => fragmill.open({ profile: "gl9" }),
         };
         const errors = {};

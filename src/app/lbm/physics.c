@@ -66,7 +66,7 @@ json_t *lbm_physics(const fm_scene *scene)
     for (size_t i = 0; i < FM_COUNT(items); i++)
         json_object_set_new(physics, items[i].name, items[i].words);
     for (int i = 0; i < 2 * domain->dimensions; i++) {
-        const fm_lbm_side *side = &domain->sides[i];
+        const fm_lbm_3d_side *side = &domain->sides[i];
         char name[16];
         snprintf(name, sizeof name, "%s side", fm_side_names[i]);
         json_object_set_new(

@@ -1,6 +1,6 @@
 /* Fluid flow by the lattice Boltzmann method, in two dimensions (D2Q9) or three (D3Q19), and in
  * lattice units: a cell is 1 wide, a step takes time 1, and the fluid's density is 1. Row 0 is at
- * the bottom, and slice 0 at the back. A vector has a number for each dimension. */
+ * the bottom, and slice 0 at the back. */
 #ifndef FRAGMILL_LBM_H
 #define FRAGMILL_LBM_H
 
@@ -36,7 +36,7 @@ enum {
 typedef struct fm_lbm_side {
     fm_lbm_side_type type;
     int parabolic;      /* nonzero: an inlet's profile is a parabola, and `velocity` is its mean */
-    double velocity[3]; /* of a wall or an inlet */
+    double velocity[2]; /* of a wall or an inlet */
     double pressure;    /* of an outlet, above that of still fluid */
 } fm_lbm_side;
 
@@ -44,8 +44,8 @@ typedef struct fm_lbm_desc {
     size_t size; /* sizeof (fm_lbm_desc) */
     int width, height;
     double viscosity;
-    fm_lbm_side sides[6]; /* left, right, bottom, top, back, front */
-    double force[3];      /* on the fluid in each cell */
+    fm_lbm_side sides[4]; /* left, right, bottom, top */
+    double force[2];      /* on the fluid in each cell */
 
     /* Optional: a float for each cell, negative inside the obstacle. Its wall lies where they
      * interpolate to 0, so -1 and 1 give a staircase and a signed distance gives a smooth shape. */
@@ -56,17 +56,42 @@ typedef struct fm_lbm_desc {
     double smagorinsky;     /* the turbulence model's constant, such as 0.14; 0 for none */
     int64_t ramp_steps;     /* the sides' velocities and pressures rise smoothly over so many */
     int64_t expected_steps; /* a hint: before a long run, the variants are timed */
-
-    int depth; /* 0 for two dimensions */
-    /* Optional, in three: more of the obstacle, as nine floats for each triangle of its surface.
-     * They are the corners' x, y and z, in cells from the grid's corner. */
-    fm_span triangles;
 } fm_lbm_desc;
 
 #define FM_LBM(...) (&(const fm_lbm_desc){ .size = sizeof(fm_lbm_desc), __VA_ARGS__ })
 
 /* The fluid starts at rest. */
 FM_API fm_status fm_lbm_new(fm_device *device, fm_lbm **lbm, const fm_lbm_desc *desc);
+
+/* The same three things for a volume. All the calls after them take either kind of flow. */
+typedef struct fm_lbm_3d_side {
+    fm_lbm_side_type type;
+    int parabolic;
+    double velocity[3];
+    double pressure;
+} fm_lbm_3d_side;
+
+typedef struct fm_lbm_3d_desc {
+    size_t size; /* sizeof (fm_lbm_3d_desc) */
+    int width, height, depth;
+    double viscosity;
+    fm_lbm_3d_side sides[6]; /* left, right, bottom, top, back, front */
+    double force[3];
+    fm_span obstacle;
+
+    /* Optional: more of the obstacle, as nine floats for each triangle of its surface. They are the
+     * corners' x, y and z, in cells from the grid's corner. */
+    fm_span triangles;
+
+    fm_lbm_collision collision;
+    int half_storage;
+    double smagorinsky;
+    int64_t ramp_steps, expected_steps;
+} fm_lbm_3d_desc;
+
+#define FM_LBM_3D(...) (&(const fm_lbm_3d_desc){ .size = sizeof(fm_lbm_3d_desc), __VA_ARGS__ })
+
+FM_API fm_status fm_lbm_3d_new(fm_device *device, fm_lbm **lbm, const fm_lbm_3d_desc *desc);
 
 /* Sets *lbm to NULL, so a second call is harmless. It may follow fm_close. */
 FM_API void fm_lbm_destroy(fm_lbm **lbm);
@@ -82,18 +107,18 @@ FM_API int64_t fm_lbm_steps_done(const fm_lbm *lbm);
 FM_API fm_status fm_lbm_read(fm_lbm *lbm, fm_span velocity, fm_span density);
 
 /* The same into float32 arrays of those shapes, without passing through the host. Either may be
- * NULL. */
+ * NULL. An array has three axes at most, so a volume's velocity is (depth x height, width, 3). */
 FM_API fm_status fm_lbm_to_arrays(fm_lbm *lbm, fm_array *velocity, fm_array *density);
 
 /* Sets the fluid to the equilibrium for these fields. An empty span means 0 or 1 everywhere. */
 FM_API fm_status fm_lbm_write(fm_lbm *lbm, fm_span velocity, fm_span density);
 
-/* The fluid's force on the obstacle. */
-FM_API fm_status fm_lbm_force(fm_lbm *lbm, double force[]);
+/* The fluid's force on the obstacle, along x and y. */
+FM_API fm_status fm_lbm_force(fm_lbm *lbm, double force[2]);
 
-/* That force's moment about a point, in cells from the grid's corner. It has three numbers even in
- * two dimensions, where only the last is not 0. */
-FM_API fm_status fm_lbm_moment(fm_lbm *lbm, const double about[], double moment[3]);
+/* All of that force, and its moment about a point that is given in cells from the grid's corner. */
+FM_API fm_status fm_lbm_force_and_moment(fm_lbm *lbm, const double about[3], double force[3],
+                                         double moment[3]);
 
 /* How much the velocity has changed since the last such call, as a share of itself; 1 at first. */
 FM_API fm_status fm_lbm_change(fm_lbm *lbm, double *change);

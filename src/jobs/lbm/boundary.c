@@ -93,8 +93,8 @@ static crossing cross_sides(const fm_domain *domain, const int at[3], int way)
  * lid would make the error five times larger. */
 static double speed_of_side(const fm_boundary *boundary, crossing c, const int at[3], int way)
 {
-    const fm_lbm_side *one = &boundary->domain->sides[c.closed[0]],
-                      *other = &boundary->domain->sides[c.closed[c.closed_count - 1]];
+    const fm_lbm_3d_side *one = &boundary->domain->sides[c.closed[0]],
+                         *other = &boundary->domain->sides[c.closed[c.closed_count - 1]];
     bool agree = one == other || (!one->parabolic && !other->parabolic);
     for (int axis = 0; axis < 3; axis++)
         agree &= one->velocity[axis] == other->velocity[axis];

@@ -35,7 +35,7 @@ fm_status fm_check_cell_count(const fm_domain *domain)
 static const char *side_problem(const fm_domain *domain, int index)
 {
     const double speed_of_sound = sqrt(1.0 / 3);
-    const fm_lbm_side *side = &domain->sides[index];
+    const fm_lbm_3d_side *side = &domain->sides[index];
     double speed = fm_side_peak_speed(domain, index);
     if (!fm_is_3d(domain) &&
         (side->velocity[2] != 0 || (index >= FM_LBM_BACK && (side->type || speed != 0))))

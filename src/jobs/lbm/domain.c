@@ -101,7 +101,7 @@ double fm_inflow(const fm_domain *domain, int side)
 bool fm_is_driven(const fm_domain *domain)
 {
     double lowest = HUGE_VAL, highest = -HUGE_VAL;
-    for (const fm_lbm_side *side = domain->sides; side < domain->sides + FM_LBM_SIDES; side++) {
+    for (const fm_lbm_3d_side *side = domain->sides; side < domain->sides + FM_LBM_SIDES; side++) {
         lowest = side->type == FM_LBM_OUTLET ? fmin(lowest, side->pressure) : lowest;
         highest = side->type == FM_LBM_OUTLET ? fmax(highest, side->pressure) : highest;
     }

@@ -34,7 +34,7 @@ typedef struct fm_cuts {
 typedef struct fm_domain {
     int dimensions, size[3]; /* a plane has one slice */
     double viscosity, force[3];
-    fm_lbm_side sides[FM_LBM_SIDES];
+    fm_lbm_3d_side sides[FM_LBM_SIDES];
     float *levels; /* for each cell, negative inside the obstacle; or NULL */
     fm_cuts cuts;  /* only with levels */
 

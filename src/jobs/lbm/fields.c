@@ -128,10 +128,9 @@ static fm_status copy_slices(fm_lbm *lbm, const fm_lbm_tile *tile, fm_copy copy)
 fm_status fm_lbm_copy_fields(fm_lbm *lbm, fm_array *velocity, fm_array *density)
 {
     const int *size = lbm->domain.size, dimensions = lbm->domain.dimensions;
-    const size_t shape[] = { (size_t)size[2], (size_t)size[1], (size_t)size[0],
-                             (size_t)dimensions };
-    FM_TRY(
-        fm_array_expect(lbm->device, velocity, "velocity", dimensions + 1, shape + 3 - dimensions));
+    const size_t shape[] = { (size_t)size[2], (size_t)size[1], (size_t)size[0] };
+    const size_t of_vectors[] = { shape[0] * shape[1], shape[2], (size_t)dimensions };
+    FM_TRY(fm_array_expect(lbm->device, velocity, "velocity", 3, of_vectors));
     FM_TRY(fm_array_expect(lbm->device, density, "density", dimensions, shape + 3 - dimensions));
     FM_TRY(fm_lbm_check_sane(lbm));
     for (fm_lbm_tile *tile = lbm->tiles; tile < lbm->tiles + lbm->tile_count; tile++) {

@@ -27,7 +27,7 @@ static float room_toward(const fm_domain *domain, const int at[3], int axis, int
 /* A side that slips is the middle of its opening. */
 static void look_past_sides(const fm_domain *domain, int axis, float *from, float *to)
 {
-    const fm_lbm_side *sides = &domain->sides[2 * (size_t)axis];
+    const fm_lbm_3d_side *sides = &domain->sides[2 * (size_t)axis];
     float length = (float)domain->size[axis];
     bool low = *from == 0 && sides[0].type == FM_LBM_SLIP,
          high = *to == length && sides[1].type == FM_LBM_SLIP;

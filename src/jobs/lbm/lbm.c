@@ -4,78 +4,13 @@
 #include "jobs/lbm/body/mesh.h"
 #include "jobs/lbm/job.h"
 
-static fm_status check_variant(fm_device *device, int variant, const fm_domain *domain)
-{
-    FM_TRY(fm_lbm_check_suits(device, variant, domain));
-    bool usual = !domain->collision && !domain->half_storage && domain->smagorinsky == 0 &&
-                 !fm_has_side(domain, FM_LBM_SLIP);
-    return usual ? fm_check_variant(device, fm_lbm_job_for(domain), variant)
-                 : fm_lbm_check_variant(device, variant, domain);
-}
-
-/* A bit for each variant that cannot run it. If that is all, the last failure says why. */
-static unsigned unsuited_variants(const fm_device *device, const fm_domain *domain, fm_status *why)
-{
-    unsigned unsuited = 0;
-    *why = FM_E_UNSUPPORTED;
-    for (int each = FM_LBM_VARIANT_COUNT - 1; each >= 0; each--)
-        if (fm_lbm_check_suits(device, each, domain) != FM_OK)
-            unsuited |= 1U << each;
-    /* The first takes the least memory. */
-    for (int each = FM_LBM_VARIANT_COUNT - 1; each >= 0; each--) {
-        fm_status status = unsuited >> each & 1 ? FM_OK : fm_lbm_check_room(device, domain, each);
-        unsuited |= (unsigned)(status != FM_OK) << each;
-        *why = status != FM_OK ? status : *why;
-    }
-    return unsuited;
-}
-
-fm_status fm_lbm_check_fits(const fm_device *device, const fm_domain *domain)
-{
-    fm_status why;
-    return unsuited_variants(device, domain, &why) + 1 == 1U << FM_LBM_VARIANT_COUNT ? why : FM_OK;
-}
-
-/* The tuner ranks the variants on the usual flow, and this one may rule some out. */
-static fm_status choose_variant(fm_device *device, const fm_domain *domain, int *variant)
-{
-    double work = (double)fm_cell_count(domain) * (double)domain->expected_steps;
-    fm_status verdict;
-    unsigned ruled_out = unsuited_variants(device, domain, &verdict);
-    for (;; ruled_out |= 1U << *variant) {
-        fm_message reason = *fm_error();
-        FM_TRY(fm_choose_variant(device, fm_lbm_job_for(domain), work, ruled_out, variant));
-        if (ruled_out >> *variant & 1)
-            return FM_FAIL(verdict, "%s", reason.text);
-        verdict = check_variant(device, *variant, domain);
-        if (!fm_rules_out_variant(verdict))
-            return verdict;
-        if (!fm_is_beyond_device(verdict))
-            fm_warn("lbm goes on without variant '%s', which has failed: %s",
-                    fm_lbm_variant_of(domain, *variant)->name, fm_error()->text);
-    }
-}
-
-static fm_status start(fm_device *device, fm_lbm **lbm, const fm_domain *domain)
-{
-    const fm_job *job = fm_lbm_job_for(domain);
-    bool binding;
-    int variant = fm_wanted_variant(device, job, &binding);
-    fm_status status = variant < 0 ? FM_E_UNSUPPORTED : check_variant(device, variant, domain);
-    if (fm_rules_out_variant(status) && !(binding && variant >= 0)) {
-        FM_TRY(fm_want_variant(device, job, NULL, false));
-        status = choose_variant(device, domain, &variant);
-    }
-    return status == FM_OK ? fm_lbm_create(device, lbm, domain, variant) : status;
-}
-
 fm_status fm_lbm_start(fm_device *device, fm_lbm **lbm, const fm_domain *domain)
 {
     FM_TRY(fm_device_enter(device));
-    return fm_device_leave(device, start(device, lbm, domain));
+    return fm_device_leave(device, fm_lbm_choose_and_create(device, lbm, domain));
 }
 
-static fm_status take_obstacle(const fm_lbm_desc *desc, fm_domain *domain)
+static fm_status take_obstacle(const fm_lbm_3d_desc *desc, fm_domain *domain)
 {
     const float *levels = desc->obstacle.data;
     size_t cells = fm_cell_count(domain);
@@ -96,8 +31,6 @@ static fm_status take_triangles(fm_span triangles, fm_domain *domain)
 {
     if (!triangles.data && !triangles.bytes)
         return FM_OK;
-    if (!fm_is_3d(domain))
-        return FM_FAIL(FM_E_ARGUMENT, "triangles need a grid with a depth");
     fm_mesh mesh = { 0 };
     fm_status status = fm_mesh_from_floats(triangles, &mesh);
     if (status == FM_OK)
@@ -108,36 +41,74 @@ static fm_status take_triangles(fm_span triangles, fm_domain *domain)
     return status;
 }
 
-static fm_status make(fm_device *device, fm_lbm **lbm, const fm_lbm_desc *theirs, fm_domain *domain)
+/* A depth of 0 makes a plane. */
+static fm_status make(fm_device *device, fm_lbm **lbm, const fm_lbm_3d_desc *desc)
 {
-    fm_lbm_desc desc;
-    FM_TRY(fm_read_desc(&desc, sizeof desc, theirs));
-    *domain = (fm_domain){ .viscosity = desc.viscosity,
-                           .collision = desc.collision,
-                           .half_storage = desc.half_storage != 0,
-                           .smagorinsky = desc.smagorinsky,
-                           .ramp_steps = desc.ramp_steps,
-                           .expected_steps = desc.expected_steps };
-    memcpy(domain->force, desc.force, sizeof desc.force);
-    memcpy(domain->sides, desc.sides, sizeof desc.sides);
-    FM_TRY(fm_domain_set_size(domain, (double[]){ desc.width, desc.height, desc.depth }));
-    FM_TRY(fm_lbm_check_fits(device, domain));
-    FM_TRY(take_obstacle(&desc, domain));
-    FM_TRY(take_triangles(desc.triangles, domain));
-    FM_TRY(fm_check_domain(domain));
-    return start(device, lbm, domain);
+    fm_domain domain = { .viscosity = desc->viscosity,
+                         .collision = desc->collision,
+                         .half_storage = desc->half_storage != 0,
+                         .smagorinsky = desc->smagorinsky,
+                         .ramp_steps = desc->ramp_steps,
+                         .expected_steps = desc->expected_steps };
+    memcpy(domain.force, desc->force, sizeof desc->force);
+    memcpy(domain.sides, desc->sides, sizeof desc->sides);
+    FM_TRY(fm_domain_set_size(&domain, (double[]){ desc->width, desc->height, desc->depth }));
+    FM_TRY(fm_lbm_check_fits(device, &domain));
+    fm_status status = take_obstacle(desc, &domain);
+    if (status == FM_OK)
+        status = take_triangles(desc->triangles, &domain);
+    if (status == FM_OK)
+        status = fm_check_domain(&domain);
+    if (status == FM_OK)
+        status = fm_lbm_choose_and_create(device, lbm, &domain);
+    fm_domain_free(&domain);
+    return status;
 }
 
-fm_status fm_lbm_new(fm_device *device, fm_lbm **lbm, const fm_lbm_desc *desc)
+static fm_status make_plane(fm_device *device, fm_lbm **lbm, const fm_lbm_desc *theirs)
+{
+    fm_lbm_desc d;
+    FM_TRY(fm_read_desc(&d, sizeof d, theirs));
+    fm_lbm_3d_desc desc = { sizeof desc,    d.width,
+                            d.height,       0,
+                            d.viscosity,    .force = { d.force[0], d.force[1] },
+                            d.obstacle,     .collision = d.collision,
+                            d.half_storage, d.smagorinsky,
+                            d.ramp_steps,   d.expected_steps };
+    for (size_t i = 0; i < FM_COUNT(d.sides); i++) {
+        const fm_lbm_side *side = &d.sides[i];
+        desc.sides[i] = (fm_lbm_3d_side){
+            side->type, side->parabolic, { side->velocity[0], side->velocity[1] }, side->pressure
+        };
+    }
+    return make(device, lbm, &desc);
+}
+
+static fm_status make_volume(fm_device *device, fm_lbm **lbm, const fm_lbm_3d_desc *theirs)
+{
+    fm_lbm_3d_desc desc;
+    FM_TRY(fm_read_desc(&desc, sizeof desc, theirs));
+    return desc.depth ? make(device, lbm, &desc) : FM_FAIL(FM_E_ARGUMENT, "a volume needs a depth");
+}
+
+static fm_status enter_to_make(fm_device *device, fm_lbm **lbm)
 {
     if (!lbm)
         return FM_E_ARGUMENT;
     *lbm = NULL;
-    FM_TRY(fm_device_enter(device));
-    fm_domain domain = { 0 };
-    fm_status status = make(device, lbm, desc, &domain);
-    fm_domain_free(&domain);
-    return fm_device_leave(device, status);
+    return fm_device_enter(device);
+}
+
+fm_status fm_lbm_new(fm_device *device, fm_lbm **lbm, const fm_lbm_desc *desc)
+{
+    FM_TRY(enter_to_make(device, lbm));
+    return fm_device_leave(device, make_plane(device, lbm, desc));
+}
+
+fm_status fm_lbm_3d_new(fm_device *device, fm_lbm **lbm, const fm_lbm_3d_desc *desc)
+{
+    FM_TRY(enter_to_make(device, lbm));
+    return fm_device_leave(device, make_volume(device, lbm, desc));
 }
 
 static void release(void *lbm)
@@ -235,18 +206,20 @@ fm_status fm_lbm_loads(fm_lbm *lbm, const double about[3], double loads[FM_LOADS
     return FM_OK;
 }
 
-fm_status fm_lbm_force(fm_lbm *lbm, double force[])
+fm_status fm_lbm_force(fm_lbm *lbm, double force[2])
 {
     double loads[FM_LOADS];
     FM_TRY(force ? fm_lbm_loads(lbm, NULL, loads) : FM_E_ARGUMENT);
-    memcpy(force, loads, (size_t)lbm->domain.dimensions * sizeof *force);
+    memcpy(force, loads, 2 * sizeof *force);
     return FM_OK;
 }
 
-fm_status fm_lbm_moment(fm_lbm *lbm, const double about[], double moment[3])
+fm_status fm_lbm_force_and_moment(fm_lbm *lbm, const double about[3], double force[3],
+                                  double moment[3])
 {
     double loads[FM_LOADS];
-    FM_TRY(about && moment ? fm_lbm_loads(lbm, about, loads) : FM_E_ARGUMENT);
+    FM_TRY(about && force && moment ? fm_lbm_loads(lbm, about, loads) : FM_E_ARGUMENT);
+    memcpy(force, loads, 3 * sizeof *force);
     memcpy(moment, loads + 3, 3 * sizeof *moment);
     return FM_OK;
 }

@@ -25,7 +25,8 @@ fm_outlet fm_plan_outlet(const fm_domain *domain, int side)
         return outlet;
     int axis = side / 2, length = domain->size[axis];
     bool drives = (side % 2 ? -1 : 1) * domain->force[axis] > 0, is_level = true;
-    for (const fm_lbm_side *other = domain->sides; other < domain->sides + FM_LBM_SIDES; other++) {
+    for (const fm_lbm_3d_side *other = domain->sides; other < domain->sides + FM_LBM_SIDES;
+         other++) {
         if (other->type != FM_LBM_OUTLET)
             continue;
         drives |= other->pressure < domain->sides[side].pressure;

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import json
+import math
 import operator
 import os
 from typing import Any, Mapping, NamedTuple, Union
@@ -189,8 +190,11 @@ class WindTunnel(Handle):
 
     def to_arrays(self) -> tuple[Array, ...]:
         """The velocity and the density in lattice units, without leaving the device."""
-        return _to_arrays(self._device, lib.fm_lbm_to_arrays, lib.fm_flow_lattice(self._cell[0]),
-                          (*self.shape, len(self.shape)), self.shape)
+        *others, width = self.shape
+        velocity, density = _to_arrays(
+            self._device, lib.fm_lbm_to_arrays, lib.fm_flow_lattice(self._cell[0]),
+            (math.prod(others), width, len(self.shape)), self.shape)
+        return velocity.reshape((*self.shape, len(self.shape))), density
 
 
 class NBody(Handle):

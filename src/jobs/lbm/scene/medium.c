@@ -28,7 +28,7 @@ double fm_pore_size(const fm_domain *domain)
 
 double fm_useful_gradient(const fm_domain *domain, double gradient[3])
 {
-    const fm_lbm_side *low = domain->sides;
+    const fm_lbm_3d_side *low = domain->sides;
     for (int axis = 0; axis < 3; axis++, low += 2) {
         bool is_open = low->type == FM_LBM_OUTLET && low[1].type == FM_LBM_OUTLET;
         gradient[axis] =

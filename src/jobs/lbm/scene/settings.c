@@ -7,7 +7,7 @@ const char *const fm_collision_names[] = { "regularised", "bgk", "trt", NULL };
 const char *const fm_wall_names[] = { "interpolated", "staircase", NULL };
 const char *const fm_side_type_names[] = { "wall", "inlet", "outlet", "periodic", "slip", NULL };
 
-static fm_status read_side(const fm_json_place *sides, int index, fm_lbm_side *side)
+static fm_status read_side(const fm_json_place *sides, int index, fm_lbm_3d_side *side)
 {
     static const char *const keys[] = { "type", "velocity", "profile", "pressure", NULL };
     static const char *const profiles[] = { "uniform", "parabolic", NULL };
