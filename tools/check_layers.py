@@ -22,7 +22,7 @@ def may_include(name: str, header: str) -> bool:
     ours, theirs = layer_of(name), layer_of(header)
     is_public_side = ours in ("app", "web") or name.endswith("/unstable.h")
     if is_public_side and theirs not in {"app", "web", *OPEN_TO_THE_PROGRAM}:
-        if not header.endswith(("/unstable.h", "jobs/json_reader.h")):
+        if not header.endswith(("/unstable.h", "jobs/json_reader.h", "jobs/lbm/domain.h")):
             return False
     return LAYERS.index(ours) <= LAYERS.index(theirs)
 

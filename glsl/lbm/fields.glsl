@@ -8,7 +8,8 @@
 #include "lbm/window.glsl"
 
 uniform vec3 force;
-uniform vec3 outward; // through that outlet
+uniform vec3 outward;    // through that outlet
+uniform float impedance; // the density that a wave has for its speed
 
 #define CHOOSE(i, place) if (cell - SIDE * texel == place) fields = vec4(momentum(left[i]) - 0.5 * force, left[i].density)
 
@@ -26,7 +27,8 @@ void main()
 #elif WANTED == FAULTS
     FM_WRITE(0, vec4(sane ? 0.0 : 1.0));
 #else
+    // An eddy carries momentum out, and is silent only if the pressure makes room for that.
     float u = dot(fields.xyz, outward);
-    FM_WRITE(0, vec4(fields.w + sqrt(3.0) * u - 1.5 * u * u));
+    FM_WRITE(0, vec4(fields.w + (impedance - 3.0 * u) * u));
 #endif
 }

@@ -188,8 +188,8 @@ class Flow:
             outward = (-1)**(end + 1)
             stream = outward * self.sides[axis, 1 - end]["velocity"][axis]
             stream *= self.ramp(4 * self.size[axis]) * (~inlet_solid).sum() / (~solid).sum()
-            wave = (density - 1 + 3**0.5 * outward * u - 1.5 * u**2)[~solid].mean()
-            wave -= 3**0.5 * stream - 1.5 * stream**2
+            excess = outward * u - stream
+            wave = (density - 1 + 3**0.5 * excess - 3 * outward * u * excess)[~solid].mean()
             side["lasting"] += (wave - side["lasting"]) * 8 / (8 * 3**0.5 * self.size[axis])
             side["added"] = (wave - side["lasting"]) / 2
 

@@ -25,14 +25,19 @@ def test_a_closed_box_keeps_its_mass(fragmill, scene):
 
 @full_size
 def test_a_vortex_street_leaves_without_changing_the_forces(fragmill):
-    near, far = (fragmill.flow({
-        "size": [width, 160], "reynolds": 100, "steps": 45000, "ramp_steps": 2000,
-        "sides": {**STREAM, "bottom": "slip", "top": "slip"},
-        "obstacles": [{"shape": "circle", "centre": [80, 77], "diameter": 16}]})
-        for width in (240, 720))
-    for key in "drag_coefficient", "lift_coefficient_max", "strouhal":
-        within(key, getattr(near, key) / getattr(far, key) - 1, 0.01)
-    assert 0 < near.drag_coefficient_uncertainty < 0.002 * near.drag_coefficient
+    def run(diameters_behind):
+        return fragmill.flow({
+            "size": [60 + 12 * diameters_behind, 120], "reynolds": 100, "steps": 27000,
+            "ramp_steps": 1000, "sides": {"left": {"type": "inlet", "velocity": [0.08, 0]},
+                                          "right": "outlet", "bottom": "slip", "top": "slip"},
+            "obstacles": [{"shape": "circle", "centre": [60, 57], "diameter": 12}]})
+
+    near, usual, far = map(run, (10, 20, 40))
+    for key in "drag_coefficient", "drag_coefficient_max", "lift_coefficient_max", "strouhal":
+        whole = far.strouhal if key == "strouhal" else far.drag_coefficient
+        within(f"{key} at 10", (getattr(near, key) - getattr(far, key)) / whole, 0.01)
+        within(f"{key} at 20", getattr(usual, key) / getattr(far, key) - 1, 0.01)
+    assert 0 < usual.drag_coefficient_uncertainty < 0.002 * usual.drag_coefficient
 
 
 def test_an_eddy_that_draws_fluid_back_in_stays_stable(fragmill):

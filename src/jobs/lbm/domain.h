@@ -123,10 +123,12 @@ fm_box fm_plane_box(const fm_domain *domain, int axis, int index);
 fm_box fm_side_box(const fm_domain *domain, int side);
 
 /* Runs over a box, with `at` as an int[3]. Only `return` leaves it early. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `at` is a name */
 #define FM_EACH_CELL(at, box)                                                 \
     for (int at[3] = { 0, 0, (box).first[2] }; at[2] < (box).end[2]; at[2]++) \
         for (at[1] = (box).first[1]; at[1] < (box).end[1]; at[1]++)           \
             for (at[0] = (box).first[0]; at[0] < (box).end[0]; at[0]++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline float fm_level_at(const fm_domain *domain, const int at[3])
 {

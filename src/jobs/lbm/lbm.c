@@ -259,7 +259,7 @@ static fm_status move_state(fm_lbm *lbm, const fm_state_stream *stream, bool wit
     FM_TRY((stream->loads ? fm_lbm_load_state : fm_lbm_save_state)(lbm, pass_cells, &cells));
     struct {
         float memory[FM_LBM_SIDES][2], are_new;
-    } outlets = { .are_new = stream->loads || lbm->outlets_are_new };
+    } outlets = { .are_new = stream->loads || lbm->outlets_are_new ? 1.0F : 0.0F };
     _Static_assert(sizeof outlets == sizeof(float[FM_OUTLET_NUMBERS]), "it has no padding");
     if (!stream->loads)
         FM_TRY(fm_lbm_move_outlets(lbm, true, outlets.memory));

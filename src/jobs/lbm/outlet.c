@@ -46,8 +46,8 @@ fm_outlet fm_plan_outlet(const fm_domain *domain, int side)
     return outlet;
 }
 
-double fm_expected_sound(const fm_outlet *outlet, int64_t steps)
+fm_sound fm_sound_at(const fm_outlet *outlet, int64_t steps)
 {
     double u = fm_ramp_after(steps, outlet->ramp_steps) * outlet->speed;
-    return sqrt(3) * u - 1.5 * u * u;
+    return (fm_sound){ sqrt(3) + 3 * u, sqrt(3) * u };
 }

@@ -20,7 +20,10 @@ typedef struct fm_outlet {
 
 fm_outlet fm_plan_outlet(const fm_domain *domain, int side);
 
-/* The strength of that stream, as FM_WANT_SOUND measures it. */
-double fm_expected_sound(const fm_outlet *outlet, int64_t steps);
+/* For FM_WANT_SOUND, and what that measures of the steady stream alone. */
+typedef struct fm_sound {
+    double impedance, expected;
+} fm_sound;
+fm_sound fm_sound_at(const fm_outlet *outlet, int64_t steps);
 
 #endif

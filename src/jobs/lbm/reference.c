@@ -130,11 +130,12 @@ static void collide(const fm_domain *domain, cell *c)
 static void update_outlet(model *m, int side, int step)
 {
     const fm_outlet *outlet = &m->outlets[side];
-    double strength = -fm_expected_sound(outlet, step);
+    fm_sound sound = fm_sound_at(outlet, step);
+    double strength = -sound.expected;
     FM_EACH_CELL (at, outlet->plane) {
         const cell *c = &m->cells[fm_cell_number(m->domain->size, at)];
         double u = (side % 2 ? 1 : -1) * c->u[side / 2];
-        strength += (c->density + sqrt(3) * u - 1.5 * u * u) / outlet->fluid_cells;
+        strength += (c->density + (sound.impedance - 3 * u) * u) / outlet->fluid_cells;
     }
     m->lasting[side] += outlet->forgetting * (strength - m->lasting[side]);
     m->added[side] = (strength - m->lasting[side]) / 2;

@@ -40,6 +40,7 @@ static fm_status draw_wave(fm_lbm *lbm, const fm_lbm_tile *tile, int side, fm_bo
     }
     pass.uniforms[FM_OWN_UNIFORMS + 4] = (fm_uniform){ "outward" };
     pass.uniforms[FM_OWN_UNIFORMS + 4].value[side / 2] = side % 2 ? 1 : -1;
+    pass.uniforms[FM_OWN_UNIFORMS + 5] = (fm_uniform){ "impedance", { (float)fm_sound_at(&lbm->outlets[side], lbm->steps).impedance } };
     FM_TRY(fm_texture_new(lbm->device, wave, pass.area.width, pass.area.height, 4));
     pass.targets = wave;
     FM_TRY(fm_pass_run(lbm->device, &pass));
@@ -63,7 +64,7 @@ static fm_status add_wave(fm_lbm *lbm, int side, const fm_texture *wave, bool is
         .inputs = { { "outlets", &lbm->outlet_state[0] }, { "wave", wave } },
         .uniforms = { { "is_last_tile", { is_last } },
                       { "per_cell", { (float)(1 / outlet->fluid_cells) } },
-                      { "expected", { (float)fm_expected_sound(outlet, lbm->steps) } },
+                      { "expected", { (float)fm_sound_at(outlet, lbm->steps).expected } },
                       { "forgetting", { lbm->outlets_are_new ? 1 : (float)outlet->forgetting } } },
         .settings = &(fm_setting){ "is_chosen", is_chosen, 8 },
         .setting_count = 1,

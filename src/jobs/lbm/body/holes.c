@@ -40,7 +40,9 @@ static bool is_at(const double a[3], const double b[3])
 static void weld(mending *m)
 {
     for (size_t corner = 0; corner < m->corners; corner++) {
-        const double *p = place_of(m->mesh, corner), key[] = { p[0] + 0.0, p[1] + 0.0, p[2] + 0.0 };
+        const double *p = place_of(m->mesh, corner);
+        uint8_t key[sizeof(double[3])];
+        memcpy(key, (double[]){ p[0] + 0.0, p[1] + 0.0, p[2] + 0.0 }, sizeof key); /* no -0 */
         size_t slot = first_slot(m, key, sizeof key);
         while (m->table[slot] && !is_at(place_of(m->mesh, m->table[slot] - 1), p))
             slot = (slot + 1) % m->slots;

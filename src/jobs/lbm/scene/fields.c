@@ -19,6 +19,14 @@ float fm_curl(const int size[3], const float *velocity, int components, const in
            slope(size, velocity, components, at, next, last);
 }
 
+double fm_speed_of(const float *velocity, int components)
+{
+    double u[3] = { 0 };
+    for (int axis = 0; axis < components; axis++)
+        u[axis] = (double)velocity[axis];
+    return fm_length_of(u);
+}
+
 static void derive(const fm_scene *scene, fm_flow_fields *f)
 {
     const fm_domain *domain = &scene->domain;
@@ -31,7 +39,7 @@ static void derive(const fm_scene *scene, fm_flow_fields *f)
         const float *u = &f->velocity[dimensions * i];
         f->pressure[i] = f->density[i] / 3 * (float)fm_pressure_unit(scene);
         f->density[i] = (1 + f->density[i]) * (float)scene->density;
-        f->speed[i] = (float)fm_length_of((double[]){ u[0], u[1], fm_is_3d(domain) ? u[2] : 0 });
+        f->speed[i] = (float)fm_speed_of(u, domain->dimensions);
         f->solid[i++] = fm_is_solid(domain, at);
         for (int axis = fm_is_3d(domain) ? 0 : 2; axis < 3; axis++)
             *curl++ =

@@ -32,7 +32,7 @@ static double value_at(const fm_scene *scene, const slice *s, fm_flow_picture pi
                scene->dt;
     if (picture == FM_SHOW_PRESSURE)
         return (double)s->density[cell] / 3 * fm_pressure_unit(scene);
-    return fm_length_of((double[]){ u[0], u[1], components == 3 ? u[2] : 0 }) *
+    return fm_speed_of(u, components) *
            fm_speed_unit(scene);
 }
 

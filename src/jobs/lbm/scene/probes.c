@@ -14,7 +14,7 @@ static fm_box cells_around(const fm_domain *domain, const double point[3])
 static double weight_of(const fm_domain *domain, const double point[3], const int at[3])
 {
     double weight = 1;
-    for (int axis = 0; axis < domain->dimensions; axis++)
+    for (int axis = 0; axis < 3; axis++)
         weight *= 1 - fabs(fmin(domain->size[axis] - 1, fmax(0, point[axis] - 0.5)) - at[axis]);
     return weight;
 }

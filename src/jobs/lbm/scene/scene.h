@@ -66,6 +66,7 @@ double fm_mean_speed(const fm_scene *scene, const fm_flow_fields *fields);
 
 /* fields.c: about an axis, for each cell of width. */
 float fm_curl(const int size[3], const float *velocity, int components, const int at[3], int axis);
+double fm_speed_of(const float *velocity, int components);
 
 /* probes.c */
 fm_status fm_flow_read_probes(fm_flow *flow);
