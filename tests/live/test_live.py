@@ -65,6 +65,24 @@ def test_watching_changes_no_result(fragmill, watch, command):
             assert path.read_bytes() == (fragmill.folder / "seen" / path.name).read_bytes(), path
 
 
+def test_a_drag_orbits_the_vortices(fragmill, watch):
+    command = "lbm", "sphere", "--size", "40x24x24", "--re", 20, "-o", "flow"
+    fragmill(*command, "--steps", 500)
+    speed = np.linalg.norm(np.load(fragmill.folder / "flow/velocity.npy")[12], axis=2)
+    window, shape = watch(*command, "--resume", "--paused"), speed.shape
+    left, top, width, height = window.frame(shape)
+
+    def vortex_is_at(low, high):
+        coloured = np.ptp(window.screenshot()[top:top + height, left:left + width], axis=-1) > 12
+        return coloured.any() and low < np.argwhere(coloured)[:, 1].mean() / width < high
+
+    fragmill.wait_for(window.run, lambda: vortex_is_at(0.1, 0.45))
+    window.drag(shape, (39, 12), (20, 12), (1, 12))
+    fragmill.wait_for(window.run, lambda: vortex_is_at(0.55, 0.9))
+    window.press("2", until="lbm: speed")
+    window.wait_until_it_shows(shape, near(np.where(speed > 0, speed / 0.12, np.nan)[::-1]))
+
+
 def test_the_device_is_the_windows(fragmill, watch):
     assert "draws the window" in fragmill.flow("cavity", "--live", "--device", "voodoo", status=2)
 

@@ -40,7 +40,9 @@ static fm_status draw_wave(fm_lbm *lbm, const fm_lbm_tile *tile, int side, fm_bo
     }
     pass.uniforms[FM_OWN_UNIFORMS + 4] = (fm_uniform){ "outward" };
     pass.uniforms[FM_OWN_UNIFORMS + 4].value[side / 2] = side % 2 ? 1 : -1;
-    pass.uniforms[FM_OWN_UNIFORMS + 5] = (fm_uniform){ "impedance", { (float)fm_sound_at(&lbm->outlets[side], lbm->steps).impedance } };
+    pass.uniforms[FM_OWN_UNIFORMS + 5] =
+        (fm_uniform){ "impedance",
+                      { (float)fm_sound_at(&lbm->outlets[side], lbm->steps).impedance } };
     FM_TRY(fm_texture_new(lbm->device, wave, pass.area.width, pass.area.height, 4));
     pass.targets = wave;
     FM_TRY(fm_pass_run(lbm->device, &pass));

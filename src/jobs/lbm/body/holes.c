@@ -15,6 +15,8 @@ typedef struct mending {
 typedef struct hole {
     fm_bounds bounds;
     double sum[3], count;
+    size_t triangle; /* the last that was seen to border it */
+    bool is_real;    /* and not just the rim of one loose triangle */
 } hole;
 
 static const double *place_of(const fm_mesh *mesh, size_t corner)
@@ -121,17 +123,22 @@ static fm_status close_holes(mending *m, hole *holes, size_t count)
         fm_bounds_add(&h->bounds, place_of(mesh, corner));
         for (int axis = 0; axis < 3; axis++)
             h->sum[axis] += place_of(mesh, corner)[axis];
+        h->is_real |= h->count > 0 && h->triangle != corner / 3;
+        h->triangle = corner / 3;
         h->count++;
     }
-    for (size_t i = 0; i < count; i++)
-        ++*(fm_longest_side(holes[i].bounds) <= widest ? &mesh->holes_closed : &mesh->holes_left);
+    for (size_t i = 0; i < count; i++) {
+        bool is_small = fm_longest_side(holes[i].bounds) <= widest;
+        mesh->holes_closed += holes[i].is_real && is_small;
+        mesh->holes_left += holes[i].is_real && !is_small;
+    }
     for (size_t i = 0; i < mesh->open_edge_count; i++) {
         size_t corner = mesh->open_edges[i];
         const hole *h = &holes[m->table[leader_of(m, corner)] - 1];
         fm_triangle blade = mesh->triangles[corner / 3];
         for (int axis = 0; axis < 3; axis++)
             blade.corners[(corner + 2) % 3][axis] = h->sum[axis] / h->count;
-        if (fm_longest_side(h->bounds) <= widest)
+        if (h->is_real && fm_longest_side(h->bounds) <= widest)
             FM_TRY(fm_mesh_add(mesh, &blade));
     }
     return FM_OK;

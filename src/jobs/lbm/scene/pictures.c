@@ -32,8 +32,7 @@ static double value_at(const fm_scene *scene, const slice *s, fm_flow_picture pi
                scene->dt;
     if (picture == FM_SHOW_PRESSURE)
         return (double)s->density[cell] / 3 * fm_pressure_unit(scene);
-    return fm_speed_of(u, components) *
-           fm_speed_unit(scene);
+    return fm_speed_of(u, components) * fm_speed_unit(scene);
 }
 
 static void lay_flat(const fm_scene *scene, fm_flow_picture picture, slice *s)
@@ -118,9 +117,6 @@ static fm_status draw_vortices(fm_flow *flow, const fm_picture_options *options,
 {
     fm_rendering view;
     FM_TRY(fm_render_vortices(flow, options->orbit, options->ranges[FM_SHOW_VORTICES], &view));
-    char title[96];
-    snprintf(title, sizeof title, "vortices (Q), by %s", view.scale.title);
-    view.scale.title = title;
     fm_status status = fm_plot_frame(&view.image, view.scale, caption_of(flow).text, image);
     free(view.image.pixels);
     return status;

@@ -15,6 +15,9 @@ fm_scale fm_scene_scale(const fm_scene *scene, fm_flow_picture picture)
         scale.title = scene->si ? "vorticity (1/s)" : "vorticity (per step)";
         top =
             fmin(15, fmax(6, sqrt(scene->reynolds) / 3)) * scene->speed / scene->length / scene->dt;
+    } else if (picture == FM_SHOW_VORTICES) {
+        scale.title =
+            scene->si ? "vortices (Q), by speed (m/s)" : "vortices (Q), by speed (cells per step)";
     } else if (picture == FM_SHOW_PRESSURE) {
         scale.title = scene->si ? "pressure (Pa)" : "pressure (lattice units)";
         top = (fm_is_3d(domain) ? 0.5 : 1) * (2 + 50 / scene->reynolds) * pow(scene->speed, 2) *

@@ -28,7 +28,7 @@ void fm_shadow_free(fm_shadow *shadow)
 /* Within the grid. */
 static double to_pixels(const fm_shadow *shadow, int axis, double cells)
 {
-    return fmin(1, fmax(0, cells / shadow->size[axis])) * shadow->pixels[axis];
+    return FM_MIN(1, FM_MAX(0, cells / shadow->size[axis])) * shadow->pixels[axis];
 }
 
 static double centre_of_line(const fm_shadow *shadow, int line)
@@ -86,6 +86,9 @@ void fm_shadow_mesh(fm_shadow *shadow, const fm_mesh *mesh)
             memcpy(seen[corner], &t->corners[corner][1], sizeof *seen);
         }
         shade_rows(shadow, bounds.low[1], bounds.high[1]);
+        if (lround(to_pixels(shadow, 0, bounds.low[1])) ==
+            lround(to_pixels(shadow, 0, bounds.high[1])))
+            continue;
         double end = to_pixels(shadow, 1, bounds.high[2]);
         for (int line = (int)to_pixels(shadow, 1, bounds.low[2]); line < end; line++)
             if (fm_triangle_span(seen, centre_of_line(shadow, line), span))
