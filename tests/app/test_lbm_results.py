@@ -114,6 +114,46 @@ def test_a_polar(fragmill):
     assert (sweep.folder / "polar.png").exists() and (sweep.folder / "angle_-10/speed.png").exists()
 
 
+def test_a_polar_keeps_its_runs_until_it_is_replaced(fragmill):
+    (fragmill.folder / "foil.dat").write_text(bodies.selig(bodies.naca(30)))
+    wing = "tunnel", "--obstacle", "foil.dat", "--size", "40x32", "--steps", 20
+    folder = fragmill.flow(*wing, "--re", 20, "--angle", "2:4:2").folder
+
+    def angles():
+        return sorted(path.name[6:] for path in folder.glob("angle_*"))
+
+    more = fragmill.flow(*wing, "--re", 20, "--angle", "0:6:6", "--resume")
+    assert [row["angle"] for row in more.polar] == [0, 2, 4, 6]
+    assert "Reynolds" in fragmill.flow(*wing, "--re", 30, "--angle", "-2:-1:1", "--resume", status=2)
+    assert table(folder / "polar.csv")["angle"].tolist() == [0, 2, 4, 6]
+    (folder / "angle_6/notes.txt").write_text("mine")
+    fragmill("lbm", *wing, "--re", 30, "--angle", "-2:0:1", "--overwrite", "-o", folder)
+    assert angles() == ["-1", "-2", "0", "6"] and len(list(folder.glob("angle_6/*"))) == 1
+    fragmill("lbm", *wing, "--re", 30, "--overwrite", "-o", folder)
+    assert angles() == ["6"]
+
+
+STREAM = {"size": [60, 32], "reynolds": 10, "steps": 200, "sides": {
+    "left": {"type": "inlet", "velocity": [0.04, 0]}, "right": "outlet", "bottom": "slip", "top": "slip"}}
+
+
+def test_half_of_a_body_has_the_coefficient_of_the_whole(fragmill):
+    def circle(height, y):
+        return fragmill.flow({**STREAM, "size": [60, height], "obstacles": [
+            {"shape": "circle", "centre": [20, y], "diameter": 10}]})
+    whole = circle(32, 16)
+    for half in circle(16, 0), circle(16, 16):
+        assert half.tau == whole.tau and half.drag == pytest.approx(whole.drag / 2, rel=1e-4)
+        assert half.drag_coefficient == pytest.approx(whole.drag_coefficient, rel=1e-4)
+
+
+def test_a_thin_polygon_turns_and_has_its_moment_about_its_middle(fragmill):
+    scene = {**STREAM, "obstacles": [{"shape": "polygon", "points": [[20, 11], [20, 21]]}]}
+    upright, turned = fragmill.flow(scene), fragmill.flow(scene, "--angle", 40)
+    assert upright.moment_z_coefficient == pytest.approx(0, abs=1e-3)
+    assert upright.moment_centre == [20, 16] == pytest.approx(turned.moment_centre, abs=0.1)
+
+
 def test_a_turned_body_keeps_its_references(fragmill):
     scene = {"size": [30, 24, 16], "reynolds": 10, "steps": 1,
              "sides": {"left": {"type": "inlet", "velocity": [0.03, 0]}, "right": "outlet"},

@@ -22,7 +22,7 @@ static const char help[] =
     "  --angle A            degrees to lift the obstacle's nose; FROM:TO:STEP writes a polar\n"
     "  --length CELLS       what Re refers to: the obstacle's height or an aerofoil's chord, "
     "unless\n"
-    "                       given. An STL or an aerofoil is scaled to it\n"
+    "                       given. An STL or aerofoil with no size is scaled to it\n"
     "  --area CELLS         what the coefficients refer to, in place of the frontal or wing area\n"
     "  --lattice-speed U    the reference speed in cells per step: lower is more exact, and "
     "slower\n"
@@ -47,7 +47,7 @@ static fm_status run_lbm(cli *run)
     lbm_run lbm = { { run, &lbm_kind }, &options };
     FM_TRY(lbm_parse(&lbm.sim, &options));
     lbm.changes = options.changes;
-    return options.is_sweep ? lbm_sweep(&lbm) : lbm_simulate(&lbm);
+    return options.is_sweep ? lbm_sweep(&lbm) : lbm_simulate_one(&lbm);
 }
 
 const cli_command cli_lbm[] = {

@@ -50,6 +50,8 @@ extern const sim_kind lbm_kind;
 
 /* sweep.c: a run for each angle, like that one, in folders within its own. */
 fm_status lbm_sweep(const lbm_run *model);
+/* A single run. If it replaces a sweep, that one's runs go too. */
+fm_status lbm_simulate_one(lbm_run *lbm);
 
 /* physics.c: what a resumed run must share with the first. */
 json_t *lbm_physics(const fm_scene *scene);

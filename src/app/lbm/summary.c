@@ -38,6 +38,9 @@ void lbm_describe(const fm_scene *scene)
                 "of %.5g cells",
                 scene->angle, 100 * fm_scene_blockage(scene),
                 fm_is_3d(domain) ? "an area" : "a length", scene->area);
+    if (scene->obstacle.is_half)
+        fm_note("the side that slips mirrors the obstacle, so Re refers to the height of both "
+                "halves. Forces and their reference area are those of this half");
     if (scene->si)
         fm_note("dx %.6g m, dt %.6g s", scene->dx, scene->dt);
     if (scene->slowed && !scene->speed_is_a_guess)
@@ -140,6 +143,9 @@ static void report_medium(const lbm_run *lbm, const fm_flow_medium *medium)
               : fm_is_3d(&scene->domain) ? " m^3/s"
                                          : " m^2/s",
               medium->permeability, scene->si ? "m^2" : "cells^2");
+    if (!scene->domain.levels && !lbm->flow.settled)
+        fm_warn("the flow was not yet seen to settle, so these are only its last values; "
+                "--resume with more --steps");
     double pore_reynolds =
         lbm->flow.speed * sqrt(fabs(medium->permeability)) / scene->dx / scene->domain.viscosity;
     if (scene->domain.levels && pore_reynolds > 0.5)

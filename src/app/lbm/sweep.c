@@ -1,9 +1,10 @@
-/* A run for each angle, and the polar that they make. */
+/* A run for each angle, and the polar that they make, which also says what runs a folder has. */
 #include <string.h>
 
 #include "app/files/png.h"
 #include "app/files/shared_file.h"
 #include "app/lbm/run.h"
+#include "jobs/lbm/body/words.h"
 #include "picture/chart.h"
 
 /* Keys of each run's summary. */
@@ -95,13 +96,66 @@ static void collect(json_t *report, json_t *own)
             json_object_set(report, shared[i], json_object_get(own, shared[i]));
 }
 
+static fm_path folder_at(const lbm_run *model, double angle)
+{
+    fm_path path;
+    snprintf(path.text, sizeof path.text, "%.4000s/angle_%.9g", model->sim.folder.path, angle);
+    return path;
+}
+
+typedef struct angles {
+    double degrees[2 * LBM_MOST_ANGLES];
+    size_t count;
+} angles;
+
+static bool includes(const lbm_run *model, const angles *list, double angle)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(folder_at(model, list->degrees[i]).text, folder_at(model, angle).text) == 0)
+            return true;
+    return false;
+}
+
+/* Those in the folder's polar, if it has one. */
+static fm_status find_earlier_angles(const lbm_run *model, angles *found)
+{
+    fm_bytes file = { 0 };
+    found->count = 0;
+    if (!fm_run_folder_holds(&model->sim.folder, "polar.csv"))
+        return FM_OK;
+    fm_status status = fm_bytes_load(&file, fm_run_file(&model->sim.folder, "polar.csv").text, 16);
+    fm_words words = status == FM_OK ? fm_words_start(&file, ",;\"") : (fm_words){ 0 };
+    for (; fm_words_remain(&words) && found->count < LBM_MOST_ANGLES; fm_words_next_line(&words))
+        found->count += fm_word_as_number(&words, &found->degrees[found->count]) &&
+                        fabs(found->degrees[found->count]) <= 360;
+    free(file.text);
+    return status;
+}
+
+/* Replaces each with nothing, which spares any file that is not a run's. */
+static fm_status remove_runs(const lbm_run *model, const angles *earlier, const angles *kept)
+{
+    fm_status status = FM_OK;
+    for (size_t i = 0; i < earlier->count && status == FM_OK; i++) {
+        fm_path path = folder_at(model, earlier->degrees[i]);
+        fm_run_folder folder = { model->sim.run, path.text, .overwrite = true };
+        if (includes(model, kept, earlier->degrees[i]))
+            continue;
+        if ((status = fm_run_folder_open(&folder)) == FM_OK)
+            status = fm_run_folder_commit(&folder);
+        fm_run_folder_close(&folder);
+        fm_remove_empty_folder(fm_run_file(&folder, "frames").text);
+        fm_remove_empty_folder(path.text);
+    }
+    return status;
+}
+
 static fm_status run_at(const lbm_run *model, double angle)
 {
     cli *run = model->sim.run;
     json_t *report = run->report;
     lbm_run lbm = *model;
-    fm_path path;
-    snprintf(path.text, sizeof path.text, "%.4000s/angle_%.9g", model->sim.folder.path, angle);
+    fm_path path = folder_at(model, angle);
     lbm.sim.folder.path = path.text;
     lbm.changes.angle = angle;
     run->report = json_pack("{s[]}", "warnings");
@@ -121,6 +175,29 @@ static fm_status run_at(const lbm_run *model, double angle)
                            : FM_FAIL(status, "at %.9g degrees, %s", angle, fm_error()->text);
 }
 
+static int in_order(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* A sweep that is resumed keeps its angles. `first_saved` is where it has them all again. */
+static fm_status list_angles(const lbm_run *model, const angles *earlier, angles *all,
+                             size_t *first_saved)
+{
+    *all = model->sim.folder.resume ? *earlier : (angles){ 0 };
+    bool adds = all->count > 0;
+    for (int i = 0; i < model->options->angle_count; i++)
+        if (!includes(model, all, model->options->angles[i]))
+            all->degrees[all->count++] = model->options->angles[i];
+    if (adds)
+        qsort(all->degrees, all->count, sizeof *all->degrees, in_order);
+    for (size_t i = 0; i < all->count && adds; i++)
+        *first_saved = includes(model, earlier, all->degrees[i]) ? i : *first_saved;
+    return all->count <= LBM_MOST_ANGLES
+               ? FM_OK
+               : FM_FAIL(FM_E_ARGUMENT, "a polar may have at most %d angles", LBM_MOST_ANGLES);
+}
+
 /* The polar is written after each run, so a long sweep can be watched. */
 static fm_status sweep(const lbm_run *model, sim_run *whole)
 {
@@ -134,10 +211,18 @@ static fm_status sweep(const lbm_run *model, sim_run *whole)
         fm_run_folder_holds(folder, FM_CHECKPOINT_NAME))
         return FM_FAIL(FM_E_ARGUMENT, "%s holds a single run, and not a sweep to resume",
                        folder->path);
+    angles earlier, all;
+    size_t first_saved = 0;
+    FM_TRY(find_earlier_angles(model, &earlier));
+    FM_TRY(list_angles(model, &earlier, &all, &first_saved));
     FM_TRY(fm_run_folder_tidy(folder, 0));
-    for (int i = 0; i < model->options->angle_count; i++) {
+    for (size_t i = 0; i < all.count; i++) {
         fm_image image = { 0 };
-        FM_TRY(run_at(model, model->options->angles[i]));
+        FM_TRY(run_at(model, all.degrees[i]));
+        if (i == 0 && model->sim.folder.overwrite)
+            FM_TRY(remove_runs(model, &earlier, &(angles){ { all.degrees[0] }, 1 }));
+        if (i < first_saved)
+            continue;
         FM_TRY(save_table(fm_run_file(folder, "polar.csv").text, rows));
         FM_TRY(
             fm_png_save(fm_run_file(folder, "polar.png").text, draw_polar(rows, &image), &image));
@@ -145,6 +230,15 @@ static fm_status sweep(const lbm_run *model, sim_run *whole)
     }
     cli_print(run, "the polar is in %s\n", fm_run_file(folder, "polar.csv").text);
     return sim_save_report(whole);
+}
+
+fm_status lbm_simulate_one(lbm_run *lbm)
+{
+    angles earlier = { 0 };
+    if (lbm->sim.folder.overwrite)
+        FM_TRY(find_earlier_angles(lbm, &earlier));
+    FM_TRY(lbm_simulate(lbm));
+    return remove_runs(lbm, &earlier, &(angles){ 0 });
 }
 
 fm_status lbm_sweep(const lbm_run *model)

@@ -88,6 +88,7 @@ typedef struct fm_obstacle {
     double chord, span;  /* of an aerofoil from a file, or a body with next to no height */
     double centre[3];    /* of the first shape, for the moment */
     bool turns;          /* by the changes' angle */
+    bool is_half;        /* of a body, whose other half is beyond a side that slips */
     bool dark_all_round; /* a picture was */
     bool thickened;      /* ink thinner than a cell was made a cell thick */
     bool lost;           /* something was too small or faint to draw */

@@ -3,6 +3,7 @@ import re
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import bodies
 from bodies import ascii_stl, binary_stl, box, sphere
@@ -33,6 +34,34 @@ def block(low, high):
     cells = np.zeros((16, 20, 24), bool)
     cells[low[2]:high[2], low[1]:high[1], low[0]:high[0]] = True
     return cells
+
+
+def test_a_sample_fills_a_porous_scene(fragmill):
+    (fragmill.folder / "rock.stl").write_bytes(binary_stl(np.r_[box([2, 1, 1]), box([2, 1, 1], [2, 1, 1])]))
+    Image.fromarray(np.uint8(255 * (np.indices((16, 32)).min(0) > 7))).save(fragmill.folder / "rock.png")
+    for name, wrong, right, porosity in [("rock.stl", "16x16x16", "16x8x8", 0.75),
+                                         ("rock.png", "16x16", "16x8", 0.375)]:
+        sample = "porous", "--obstacle", name, "--steps", 2, "--size"
+        assert f"--size {right} fits" in fragmill.flow(*sample, wrong, status=2)
+        assert fragmill.flow(*sample, right).porosity == porosity
+
+
+def test_a_thick_wing_refers_to_its_chord(fragmill):
+    wing = in_tunnel(fragmill, binary_stl(box([1, 1.6, 0.2])))
+    assert (wing.reference_length, wing.reference_area) == pytest.approx((10, 160))
+
+
+def test_a_seam_is_no_opening(fragmill):
+    ball = sphere(3)
+    ball[ball[..., 0].mean(1) > 0, :, 0] += 1e-5
+    assert "opening" not in in_tunnel(fragmill, binary_stl(ball)).stderr
+
+
+def test_a_section_may_lie_in_the_plane_of_x_and_z(fragmill):
+    options = "tunnel", "--size", "48x32", "--re", 20, "--steps", 50
+    flat, standing = (in_tunnel(fragmill, bodies.selig(bodies.naca(30), form), *options, name="foil.dat")
+                      for form in ("%f %f\n", "%f 0 %f\n"))
+    assert standing.lift == flat.lift != 0
 
 
 def test_every_form_of_a_sphere_is_the_scenes_own(fragmill):

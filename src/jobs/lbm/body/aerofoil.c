@@ -8,7 +8,7 @@
 #include "jobs/lbm/body/words.h"
 
 /* The numbers that a line starts with, as far as any remark. -1 if something else follows them. */
-static int read_line(fm_words *words, double numbers[2])
+static int read_line(fm_words *words, double numbers[3])
 {
     int count = 0;
     double number;
@@ -16,7 +16,7 @@ static int read_line(fm_words *words, double numbers[2])
     for (; fm_words_remain(words) && words->line == line; fm_words_next(words), count++) {
         if (!fm_word_as_number(words, &number) || !(fabs(number) < 1e15))
             return strchr("#!%", *words->word) ? count : -1;
-        if (count < 2)
+        if (count < 3)
             numbers[count] = number;
     }
     return count;
@@ -30,6 +30,7 @@ static bool starts_as_a_number(const fm_words *words)
 typedef struct reading {
     fm_polygon *section;
     size_t first_line, last_line;
+    double z[FM_MOST_POLYGON_POINTS];
 } reading;
 
 /* A title may come before the points, and notes after them. A third column is z. */
@@ -39,7 +40,7 @@ static fm_status read_points(const fm_bytes *file, reading *r)
     fm_words note = { 0 };
     for (fm_words words = fm_words_start(file, ",;"); fm_words_remain(&words);) {
         fm_words start = words;
-        double point[2];
+        double point[3] = { 0 };
         int count = read_line(&words, point);
         bool is_point = count == 2 || count == 3;
         if (is_point && note.word)
@@ -50,7 +51,8 @@ static fm_status read_points(const fm_bytes *file, reading *r)
         if (is_point) {
             r->first_line = section->count ? r->first_line : start.line;
             r->last_line = start.line;
-            memcpy(section->points[section->count++], point, sizeof point);
+            r->z[section->count] = point[2];
+            memcpy(section->points[section->count++], point, sizeof *section->points);
         } else if ((section->count || (count == 4 && start.line > 2)) &&
                    starts_as_a_number(&start)) {
             return FM_FAIL(
@@ -68,6 +70,17 @@ static fm_status read_points(const fm_bytes *file, reading *r)
                : FM_FAIL(FM_E_ARGUMENT,
                          "line %zu: an aerofoil needs 5 points or more, each a line with x and y",
                          FM_MAX(1, r->last_line));
+}
+
+/* A section from a CAD program may lie in the plane of x and z. */
+static void stand_up(reading *r)
+{
+    fm_polygon *section = r->section;
+    for (size_t i = 1; i < section->count; i++)
+        if (section->points[i][1] != section->points[0][1])
+            return;
+    for (size_t i = 0; i < section->count; i++)
+        section->points[i][1] = r->z[i];
 }
 
 static void find_ends(const fm_polygon *section, size_t first, size_t *nose, size_t *tail)
@@ -93,6 +106,7 @@ static fm_status drop_counts(reading *r)
         return FM_FAIL(FM_E_ARGUMENT, "line %zu: it counts %.0f and %.0f points, and %zu follow",
                        r->first_line, counts[0], counts[1], section->count - 1);
     memmove(section->points, section->points + 1, --section->count * sizeof *section->points);
+    memmove(r->z, r->z + 1, section->count * sizeof *r->z);
     return FM_OK;
 }
 
@@ -120,6 +134,7 @@ fm_status fm_aerofoil_parse(const fm_bytes *file, fm_polygon *section)
         return FM_FAIL(FM_E_ARGUMENT, "line 1: it is not plain text; save it as UTF-8");
     FM_TRY(read_points(file, &r));
     FM_TRY(drop_counts(&r));
+    stand_up(&r);
     find_ends(section, 0, &nose, &tail);
     const double origin[] = { section->points[nose][0], section->points[nose][1] };
     double chord = section->points[tail][0] - origin[0];

@@ -110,6 +110,24 @@ static size_t number_holes(mending *m)
     return count;
 }
 
+/* A crack has one rim that is a line, or two that are in one place. */
+static bool is_crack(const hole *holes, size_t count, size_t index, double width)
+{
+    const size_t most_compared = 64;
+    const fm_bounds *own = &holes[index].bounds;
+    int wide_axes = 0;
+    for (int axis = 0; axis < 3; axis++)
+        wide_axes += own->high[axis] - own->low[axis] > width;
+    bool has_twin = false;
+    for (size_t i = 0; i < FM_MIN(count, most_compared) && !has_twin; i++) {
+        has_twin = i != index;
+        for (int axis = 0; axis < 3; axis++)
+            has_twin &= fabs(holes[i].bounds.low[axis] - own->low[axis]) < width &&
+                        fabs(holes[i].bounds.high[axis] - own->high[axis]) < width;
+    }
+    return wide_axes < 2 || has_twin;
+}
+
 /* A fan from its middle closes a hole. A large one may be meant, as the rim of a sail is. */
 static fm_status close_holes(mending *m, hole *holes, size_t count)
 {
@@ -130,7 +148,8 @@ static fm_status close_holes(mending *m, hole *holes, size_t count)
     for (size_t i = 0; i < count; i++) {
         bool is_small = fm_longest_side(holes[i].bounds) <= widest;
         mesh->holes_closed += holes[i].is_real && is_small;
-        mesh->holes_left += holes[i].is_real && !is_small;
+        mesh->holes_left +=
+            holes[i].is_real && !is_small && !is_crack(holes, count, i, widest / 100);
     }
     for (size_t i = 0; i < mesh->open_edge_count; i++) {
         size_t corner = mesh->open_edges[i];

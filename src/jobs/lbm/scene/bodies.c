@@ -1,4 +1,4 @@
-/* Meshes and wings: loading them, and finding them a size and a place in the stream. */
+/* Meshes, wings and samples: loading them, and finding them a size and a place in the stream. */
 #include <string.h>
 
 #include "jobs/lbm/scene/scene.h"
@@ -149,10 +149,42 @@ static void move_mesh(fm_mesh *mesh, const double from[3], double scale, double 
     }
 }
 
-/* A plate seen edge on has no height to refer to, so it is taken as a wing. */
-static bool is_flat(const double size[3])
+/* Or a plate seen edge on, which has no height to refer to. */
+static bool is_wing(const double size[3])
 {
-    return size[1] < size[0] / 25;
+    return size[1] < size[0] / 25 || (size[1] < 0.3 * size[0] && size[2] >= 1.5 * size[0]);
+}
+
+/* The scale at which a piece of a porous medium covers the grid. */
+static fm_status fill_with_sample(const fm_domain *domain, const double size[3], int axes,
+                                  double *scale)
+{
+    fm_domain fitting = *domain;
+    double least = HUGE_VAL;
+    *scale = 0;
+    for (int axis = 0; axis < axes; axis++) {
+        least = fmin(least, domain->size[axis] / size[axis]);
+        *scale = fmax(*scale, domain->size[axis] / size[axis]);
+    }
+    bool fills = true;
+    for (int axis = 0; axis < axes; axis++) {
+        fitting.size[axis] = (int)fmax(1, round(size[axis] * least));
+        fills &= fitting.size[axis] == domain->size[axis] && size[axis] > 0;
+    }
+    return fills ? FM_OK
+                 : FM_FAIL(FM_E_ARGUMENT,
+                           "the sample has another shape than the grid, so the fluid would go "
+                           "round it; --size %s fits it",
+                           fm_size_words(&fitting).text);
+}
+
+fm_status fm_draw_picture(fm_drawing *d, fm_image *image)
+{
+    double scale;
+    if (d->is_sample)
+        FM_TRY(fill_with_sample(d->outline.domain, (double[3]){ image->width, image->height }, 2,
+                                &scale));
+    return fm_outline_image(&d->outline, image);
 }
 
 /* To the blockage of the built-in sphere, if it can then still turn within the tunnel. The mesh is
@@ -185,8 +217,11 @@ static fm_status place_mesh(fm_drawing *d, fm_mesh *mesh)
     }
     FM_TRY(fm_json_number(&d->shape, "scale", 1e-24, 1e24, &scale));
     scale *= d->cells_per_unit;
-    if (!d->shape.object && d->changes->length > 0)
-        scale = d->changes->length / fmax(1e-3 * size[2], is_flat(size) ? size[0] : size[1]);
+    bool has_chord = is_wing(size) && scale == 0;
+    if (scale == 0 && d->changes->length > 0)
+        scale = d->changes->length / fmax(1e-3 * size[2], has_chord ? size[0] : size[1]);
+    if (scale == 0 && d->is_sample)
+        FM_TRY(fill_with_sample(domain, size, 3, &scale));
     bool is_ours = scale == 0;
     if (is_ours)
         scale =
@@ -213,7 +248,7 @@ static fm_status place_mesh(fm_drawing *d, fm_mesh *mesh)
     }
     move_mesh(mesh, start, shrink, angle, place);
     fm_outline_offer_centre(&d->outline, place);
-    if (is_flat(size) && !d->shape.object) {
+    if (has_chord) {
         found->chord = found->size[0];
         found->span = fmax(1, found->size[2]);
     }

@@ -9,19 +9,37 @@ fm_status fm_outline_start(fm_outline *outline, fm_domain *domain)
     return fm_shadow_start(&outline->shadow, domain->size[1], domain->size[2]);
 }
 
-/* For shapes that have no centre of their own. */
-static void offer_centroid(fm_outline *outline)
+/* Of the cells below a level, for shapes that have no centre of their own. */
+static void offer_centroid(fm_outline *outline, float level)
 {
     fm_box all = fm_whole_box(outline->domain);
     double sums[3] = { 0 }, count = 0;
     FM_EACH_CELL (at, all) {
-        for (int axis = 0; axis < 3 && fm_is_solid(outline->domain, at); axis++)
+        bool counts = outline->domain->levels[fm_cell_number(outline->domain->size, at)] < level;
+        for (int axis = 0; axis < 3 && counts; axis++)
             sums[axis] += at[axis] + 0.5;
-        count += fm_is_solid(outline->domain, at);
+        count += counts;
     }
-    count = fmax(1, count);
-    fm_outline_offer_centre(outline,
-                            (double[]){ sums[0] / count, sums[1] / count, sums[2] / count });
+    if (count > 0)
+        fm_outline_offer_centre(outline,
+                                (double[]){ sums[0] / count, sums[1] / count, sums[2] / count });
+}
+
+/* Whether the tallest body stands on just one side that slips, which mirrors it. */
+static bool is_half(const fm_outline *outline)
+{
+    const fm_domain *domain = outline->domain;
+    double reach[2] = { 0 };
+    for (int end = 0; end < 2; end++) {
+        for (int i = 0; i < domain->size[1] && reach[end] > i - 0.001; i++) {
+            const float *part = outline->shadow.rows[end ? domain->size[1] - 1 - i : i];
+            reach[end] += (end ? 1 - part[1] : part[0]) < 0.001F ? (double)(part[1] - part[0]) : 0;
+        }
+        if (domain->sides[FM_LBM_BOTTOM + end].type == FM_LBM_SLIP &&
+            reach[end] > fmax(0.5, outline->found.height - 0.01) && reach[end] < domain->size[1])
+            return true;
+    }
+    return false;
 }
 
 fm_obstacle fm_outline_finish(fm_outline *outline)
@@ -29,8 +47,10 @@ fm_obstacle fm_outline_finish(fm_outline *outline)
     if (outline->shadow.cover && outline->shadow.rows) {
         outline->found.height = fm_shadow_height(&outline->shadow);
         outline->found.frontal = outline->found.blocked = fm_shadow_area(&outline->shadow);
-        if (!outline->has_centre)
-            offer_centroid(outline);
+        outline->found.is_half = is_half(outline);
+        /* A thin shape has no solid cell. */
+        for (int level = 0; level <= 1 && !outline->has_centre; level++)
+            offer_centroid(outline, (float)level);
     }
     fm_shadow_free(&outline->shadow);
     return outline->found;

@@ -46,7 +46,7 @@ static fm_status draw_all(loading *l, fm_drawing *d)
     if (changes->shares.data)
         return fm_outline_shares(&d->outline, changes->shares);
     if (l->image.pixels)
-        return fm_outline_image(&d->outline, &l->image);
+        return fm_draw_picture(d, &l->image);
     if (has_mesh(changes))
         return fm_draw_stl(d, changes->obstacle);
     return changes->obstacle ? fm_draw_aerofoil(d, changes->obstacle) : fm_draw_shapes(d, &l->root);
@@ -55,6 +55,7 @@ static fm_status draw_all(loading *l, fm_drawing *d)
 static fm_status draw_at(loading *l, double angle, fm_scene *scene)
 {
     fm_drawing d = { l->name, l->changes, l->given.cells_per_unit, angle };
+    d.is_sample = fm_is_driven(&scene->domain) && l->given.speed == 0;
     fm_domain_free(&scene->domain);
     fm_status status = fm_outline_start(&d.outline, &scene->domain);
     if (status == FM_OK)

@@ -29,6 +29,7 @@ typedef struct fm_drawing {
     fm_outline outline;
     fm_json_place shape; /* its object is NULL for an obstacle from the changes */
     bool has_image;
+    bool is_sample; /* of a porous medium, which is to fill the grid */
 } fm_drawing;
 
 /* shapes.c: draws the scene's "obstacles". */
@@ -39,6 +40,7 @@ fm_status fm_shape_point(const fm_drawing *drawing, const char *key, double poin
 fm_status fm_shape_angle(fm_drawing *drawing, double *angle);
 
 /* bodies.c: the shapes that come from files. With no path, the changes have the triangles. */
+fm_status fm_draw_picture(fm_drawing *d, fm_image *image);
 fm_status fm_draw_stl(fm_drawing *drawing, const char *path);
 fm_status fm_draw_aerofoil(fm_drawing *drawing, const char *path);
 fm_status fm_load_aerofoil(const fm_drawing *drawing, const char *path, fm_polygon *section);

@@ -115,6 +115,23 @@ static fm_status draw_box(fm_drawing *d)
     return fm_outline_mesh(&d->outline, &(fm_mesh){ faces, FM_COUNT(faces) });
 }
 
+/* So that the changes' angle turns it where it is, and not round the corner of the grid. */
+static fm_status pivot_on_middle(fm_drawing *d, fm_polygon *polygon, double origin[3])
+{
+    fm_bounds bounds = fm_no_bounds();
+    double angle;
+    for (size_t i = 0; i < polygon->count; i++)
+        fm_bounds_add(&bounds, (double[3]){ polygon->points[i][0], polygon->points[i][1] });
+    for (int axis = 0; axis < 2; axis++) {
+        origin[axis] = (bounds.low[axis] + bounds.high[axis]) / 2;
+        for (size_t i = 0; i < polygon->count; i++)
+            polygon->points[i][axis] -= origin[axis];
+    }
+    FM_TRY(fm_shape_angle(d, &angle));
+    fm_place_point(origin, 2, d->cells_per_unit, angle - d->angle * M_PI / 180, (double[3]){ 0 });
+    return FM_OK;
+}
+
 static fm_status draw_polygon(fm_drawing *d)
 {
     const json_t *list = json_object_get(d->shape.object, "points");
@@ -127,6 +144,8 @@ static fm_status draw_polygon(fm_drawing *d)
         return FM_FAIL(FM_E_ARGUMENT, "\"%spoints\" must be a list of 2 to %d points, each [x, y]",
                        d->shape.prefix, FM_MOST_POLYGON_POINTS);
     FM_TRY(place_flat_shape(d, "origin", origin));
+    if (d->angle != 0 && !fm_json_has(&d->shape, "origin"))
+        FM_TRY(pivot_on_middle(d, &polygon, origin));
     return fm_draw_polygon_at(d, &polygon, d->cells_per_unit, origin);
 }
 
@@ -192,7 +211,7 @@ static fm_status draw_image(fm_drawing *d)
     fm_image image;
     fm_status status = d->changes->host.load_picture(d->changes->host.user, path, &image);
     if (status == FM_OK)
-        status = fm_outline_image(&d->outline, &image);
+        status = fm_draw_picture(d, &image);
     free(image.pixels);
     return status;
 }

@@ -6,16 +6,18 @@
 static void choose_references(const fm_given *g, const fm_scene_changes *changes, fm_scene *scene)
 {
     const fm_domain *domain = &scene->domain;
-    const fm_obstacle *obstacle = &scene->obstacle;
+    fm_obstacle *obstacle = &scene->obstacle;
+    obstacle->is_half &= changes->length == 0 && g->length == 0 && obstacle->chord == 0;
+    int halves = obstacle->is_half ? 2 : 1;
     scene->length_was_given = changes->length > 0;
     scene->length = changes->length > 0   ? changes->length
                     : g->length > 0       ? g->length * g->cells_per_unit
                     : obstacle->chord > 0 ? obstacle->chord
-                    : domain->levels      ? fmax(1, obstacle->height)
+                    : domain->levels      ? fmax(1, halves * obstacle->height)
                                           : domain->size[1];
     scene->area = changes->area > 0     ? changes->area
                   : g->area > 0         ? g->area * pow(g->cells_per_unit, domain->dimensions - 1)
-                  : !fm_is_3d(domain)   ? scene->length
+                  : !fm_is_3d(domain)   ? scene->length / halves
                   : obstacle->chord > 0 ? obstacle->chord * obstacle->span
                   : domain->levels      ? fmax(1, obstacle->frontal)
                                         : (double)domain->size[1] * domain->size[2];
