@@ -103,7 +103,8 @@ def test_every_version_opens_whole_and_goes_on(fragmill, version):
     assert np.abs(opened.density / 1.2 - 1 - cells[..., 9])[fluid].max() < 1e-6
     samples = len(forces(opened.folder))
     drags = words[:samples * (2 if version == 1 else 6)].reshape(samples, -1)[:, 0]
-    assert forces(opened.folder)["drag"] == pytest.approx(drags * 1.2 * 0.01**3 / opened.dt**2, 1e-5)
+    in_newtons = drags * 1.2 * 0.01**3 / opened.dt**2
+    assert forces(opened.folder)["drag"] == pytest.approx(in_newtons, 1e-5)
 
     resumed, whole = (fragmill.flow(*options, 2500, *more, out=out)
                       for more, out in [(["--resume"], "flow"), ([], "whole")])

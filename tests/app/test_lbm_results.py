@@ -109,7 +109,8 @@ def test_a_polar(fragmill):
     polar = table(sweep.folder / "polar.csv")
     assert polar["angle"].tolist() == [row["angle"] for row in longer.polar] == [-10, 0, 10]
     assert single.lift_coefficient > 0.1
-    assert polar["lift_coefficient"] == pytest.approx(single.lift_coefficient * np.r_[-1:2], abs=1e-4)
+    lifts = single.lift_coefficient * np.r_[-1:2]
+    assert polar["lift_coefficient"] == pytest.approx(lifts, abs=1e-4)
     assert (sweep.reynolds, sweep.reference_length) == (single.reynolds, single.reference_length)
     assert (sweep.folder / "polar.png").exists() and (sweep.folder / "angle_-10/speed.png").exists()
 
@@ -124,7 +125,8 @@ def test_a_polar_keeps_its_runs_until_it_is_replaced(fragmill):
 
     more = fragmill.flow(*wing, "--re", 20, "--angle", "0:6:6", "--resume")
     assert [row["angle"] for row in more.polar] == [0, 2, 4, 6]
-    assert "Reynolds" in fragmill.flow(*wing, "--re", 30, "--angle", "-2:-1:1", "--resume", status=2)
+    refusal = fragmill.flow(*wing, "--re", 30, "--angle", "-2:-1:1", "--resume", status=2)
+    assert "Reynolds" in refusal
     assert table(folder / "polar.csv")["angle"].tolist() == [0, 2, 4, 6]
     (folder / "angle_6/notes.txt").write_text("mine")
     fragmill("lbm", *wing, "--re", 30, "--angle", "-2:0:1", "--overwrite", "-o", folder)
@@ -134,7 +136,8 @@ def test_a_polar_keeps_its_runs_until_it_is_replaced(fragmill):
 
 
 STREAM = {"size": [60, 32], "reynolds": 10, "steps": 200, "sides": {
-    "left": {"type": "inlet", "velocity": [0.04, 0]}, "right": "outlet", "bottom": "slip", "top": "slip"}}
+    "left": {"type": "inlet", "velocity": [0.04, 0]}, "right": "outlet",
+    "bottom": "slip", "top": "slip"}}
 
 
 def test_half_of_a_body_has_the_coefficient_of_the_whole(fragmill):

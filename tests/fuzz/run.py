@@ -36,7 +36,8 @@ def seeds(name):
         bodies = runpy.run_path(TESTS / "bodies.py")
         ball, section = bodies["sphere"](0), bodies["naca"](8)
         return [bodies["binary_stl"](ball), bodies["binary_stl"](bodies["box"]((1, 2, 3))[1:]),
-                *(text.encode() for text in (bodies["ascii_stl"](ball[:5]), bodies["selig"](section),
+                *(text.encode() for text in (bodies["ascii_stl"](ball[:5]),
+                                             bodies["selig"](section),
                                              bodies["lednicer"](section)))]
     if name == "fuzz_particles":
         return [path.read_bytes() for job in ("nbody", "pic")

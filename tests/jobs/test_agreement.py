@@ -83,7 +83,8 @@ def test_with_no_float_textures(fragmill, variant):
 def test_collisions(fragmill, collision, smagorinsky, variant):
     scene = {**TUNNEL, "collision": collision, "smagorinsky": smagorinsky, "force": [1e-4, 1e-4]}
     got = check(fragmill, scene, "--variant", variant)
-    assert np.abs(got.velocity - reference(json.dumps({"collision": "regularised", **TUNNEL})).velocity).max() > 1e-4
+    regularised = reference(json.dumps({"collision": "regularised", **TUNNEL}))
+    assert np.abs(got.velocity - regularised.velocity).max() > 1e-4
 
 
 @pytest.mark.parametrize("scene, variant, env", [

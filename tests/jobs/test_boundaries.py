@@ -42,14 +42,16 @@ def test_a_vortex_street_leaves_without_changing_the_forces(fragmill):
 
 def test_an_eddy_that_draws_fluid_back_in_stays_stable(fragmill):
     flow = fragmill.flow({"size": [60, 50], "reynolds": 400, "steps": 5000, "sides": STREAM,
-                          "obstacles": [{"shape": "rectangle", "centre": [40, 23], "size": [1, 16]}]})
+                          "obstacles": [{"shape": "rectangle", "centre": [40, 23],
+                                         "size": [1, 16]}]})
     assert flow.velocity[:, -1, 0].min() < -0.005 and flow.peak_mach < 0.3
 
 
 @pytest.mark.parametrize("depth", [(), (2,)])
 def test_two_pressures_drive_a_flow(fragmill, depth):
     flow = fragmill.flow({"size": [24, 12, *depth], "viscosity": 0.1, "collision": "trt", "sides": {
-        "left": {"type": "outlet", "pressure": 0.003}, "right": {"type": "outlet", "pressure": -1e-3},
+        "left": {"type": "outlet", "pressure": 0.003},
+        "right": {"type": "outlet", "pressure": -1e-3},
         **dict.fromkeys(("back", "front")[:2 * len(depth)], "slip")}})
     y = np.arange(12)[:, None] + 0.5
     exact = 0.004 / 24 * y * (12 - y) / 0.2

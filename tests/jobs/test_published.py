@@ -124,7 +124,8 @@ def test_the_channel_keeps_its_parabola(fragmill):
 @pytest.mark.parametrize("share, side, limit", [
     (0.3, 40, 0.01), *(pytest.param(share, 96, 0.005, marks=full_size) for share in CYLINDERS)])
 def test_array_of_cylinders(fragmill, share, side, limit):
-    circle = {"shape": "circle", "centre": [side / 2] * 2, "diameter": side * (4 * share / np.pi)**0.5}
+    diameter = side * (4 * share / np.pi)**0.5
+    circle = {"shape": "circle", "centre": [side / 2] * 2, "diameter": diameter}
     flow = fragmill.flow({"size": [side] * 2, "viscosity": 0.5, "force": [1e-7, 0],
                           "sides": dict.fromkeys(SIDES[:4], "periodic"), "obstacles": [circle]})
     assert flow.settled and flow.porosity == pytest.approx(1 - share, abs=1e-3)

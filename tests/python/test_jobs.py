@@ -75,7 +75,8 @@ def test_bodies_in_three_dimensions(fragmill, gl3):
     for flow in flows:
         np.testing.assert_allclose(flow.velocity, command.velocity, atol=1e-6)
         assert flow.forces().moment[2] == pytest.approx(command.moment_z, rel=1e-3)
-        assert (flow.area, flow.blockage) == pytest.approx((command.reference_area, command.blockage))
+        assert flow.area == pytest.approx(command.reference_area)
+        assert flow.blockage == pytest.approx(command.blockage)
     assert np.array_equal(from_mask.solid, flow.solid) and flow.vorticity.shape == (20, 26, 30, 3)
     velocity, density = flow.to_arrays()
     check(velocity, flow.velocity, 1e-7)

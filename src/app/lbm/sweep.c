@@ -4,7 +4,6 @@
 #include "app/files/png.h"
 #include "app/files/shared_file.h"
 #include "app/lbm/run.h"
-#include "jobs/lbm/body/words.h"
 #include "picture/chart.h"
 
 /* Keys of each run's summary. */
@@ -124,10 +123,12 @@ static fm_status find_earlier_angles(const lbm_run *model, angles *found)
     if (!fm_run_folder_holds(&model->sim.folder, "polar.csv"))
         return FM_OK;
     fm_status status = fm_bytes_load(&file, fm_run_file(&model->sim.folder, "polar.csv").text, 16);
-    fm_words words = status == FM_OK ? fm_words_start(&file, ",;\"") : (fm_words){ 0 };
-    for (; fm_words_remain(&words) && found->count < LBM_MOST_ANGLES; fm_words_next_line(&words))
-        found->count += fm_word_as_number(&words, &found->degrees[found->count]) &&
-                        fabs(found->degrees[found->count]) <= 360;
+    char *line = status == FM_OK ? file.text : NULL, *end;
+    while (line && (line = strchr(line, '\n')) != NULL && found->count < LBM_MOST_ANGLES) {
+        found->degrees[found->count] = strtod(++line, &end);
+        found->count += end > line && fabs(found->degrees[found->count]) <= 360;
+        line = end;
+    }
     free(file.text);
     return status;
 }

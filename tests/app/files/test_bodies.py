@@ -37,8 +37,10 @@ def block(low, high):
 
 
 def test_a_sample_fills_a_porous_scene(fragmill):
-    (fragmill.folder / "rock.stl").write_bytes(binary_stl(np.r_[box([2, 1, 1]), box([2, 1, 1], [2, 1, 1])]))
-    Image.fromarray(np.uint8(255 * (np.indices((16, 32)).min(0) > 7))).save(fragmill.folder / "rock.png")
+    blocks = np.r_[box([2, 1, 1]), box([2, 1, 1], [2, 1, 1])]
+    (fragmill.folder / "rock.stl").write_bytes(binary_stl(blocks))
+    pores = np.indices((16, 32)).min(0) > 7
+    Image.fromarray(np.uint8(255 * pores)).save(fragmill.folder / "rock.png")
     for name, wrong, right, porosity in [("rock.stl", "16x16x16", "16x8x8", 0.75),
                                          ("rock.png", "16x16", "16x8", 0.375)]:
         sample = "porous", "--obstacle", name, "--steps", 2, "--size"
@@ -59,7 +61,8 @@ def test_a_seam_is_no_opening(fragmill):
 
 def test_a_section_may_lie_in_the_plane_of_x_and_z(fragmill):
     options = "tunnel", "--size", "48x32", "--re", 20, "--steps", 50
-    flat, standing = (in_tunnel(fragmill, bodies.selig(bodies.naca(30), form), *options, name="foil.dat")
+    section = bodies.naca(30)
+    flat, standing = (in_tunnel(fragmill, bodies.selig(section, form), *options, name="foil.dat")
                       for form in ("%f %f\n", "%f 0 %f\n"))
     assert standing.lift == flat.lift != 0
 
@@ -210,6 +213,7 @@ def test_an_aerofoil_as_a_wing(fragmill):
 
 @pytest.mark.full_size
 def test_a_million_triangles(fragmill):
-    flow = in_tunnel(fragmill, binary_stl(sphere(9)[::2]), "tunnel", "--steps", 1)
+    ball = sphere(8)
+    flow = placed(fragmill, np.r_[32 * ball, 20 * ball] + 24, {**PUSHED, "size": [48, 48, 48]})
     assert "1048576 triangles" in flow.stderr
     assert solid(flow).sum() == pytest.approx(np.pi / 6 * flow.cells_across**3, rel=0.05)

@@ -62,7 +62,8 @@ def test_a_hopeless_cavity_is_told_a_size_that_works(fragmill):
 
 
 @pytest.mark.parametrize("scene", [("cavity", "--size", "24x24", "--re", 1e9),
-                                   ("sphere", "--size", "48x24x24", "--re", 1e6, "--collision", "bgk")])
+                                   ("sphere", "--size", "48x24x24", "--re", 1e6,
+                                    "--collision", "bgk")])
 def test_a_flow_too_fast_for_any_grid_gets_advice_that_works(fragmill, scene):
     advice = re.search(r"\. (--.*) would be stable", fragmill.flow(*scene, status=2))[1]
     assert "--size" not in advice
