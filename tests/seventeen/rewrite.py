@@ -9,12 +9,14 @@ import sys
 SIZES = [("float", "uint", "int")] + [(f"vec{n}", f"uvec{n}", f"ivec{n}") for n in (2, 3, 4)]
 TOTALS = """
 float cut(float x);
+vec3 cut(vec3 x);
+vec3 cut_cross(vec3 a, vec3 b) { return cut(a.yzx * b.zxy) - cut(a.zxy * b.yzx); }
 float total(float x) { return x; }
 float total(vec2 x) { return cut(x.x + x.y); }
 float total(vec3 x) { return cut(total(x.xy) + x.z); }
 float total(vec4 x) { return cut(total(x.xyz) + x.w); }
 """
-NOT_MODELLED = r"\b(mod|cross|normalize|distance|smoothstep|reflect|refract)\("
+NOT_MODELLED = r"\b(mod|normalize|distance|smoothstep|reflect|refract)\("
 
 
 def single_operations(source, scratch):
@@ -40,7 +42,7 @@ def cut_statement(line, types):
     if not found or not re.fullmatch(r"float|int|i?vec\d", types[found[2]]):
         assert not re.search(r" [-+*/%]=? ", line), f"an operation would escape: {line}"
         return line
-    value = re.sub(r"\b(floor|dot|length|mix)\(", r"cut_\1(", found[3])
+    value = re.sub(r"\b(floor|dot|cross|length|mix)\(", r"cut_\1(", found[3])
     assert not re.search(NOT_MODELLED, value), f"arithmetic.glsl lacks {value}"
     assert len(re.findall(r" [-+*/%] ", value)) <= 1, f"an operation would escape: {line}"
     if " / " in value:
