@@ -85,7 +85,7 @@ typedef struct fm_obstacle {
     double height;       /* of the tallest body */
     double frontal;      /* the area that it hides; in two dimensions, the length */
     double blocked;      /* the same at its angle, where all else here is at angle 0 */
-    double chord, span;  /* of an aerofoil from a file, or a body with next to no height */
+    double chord, span;  /* of an aerofoil from a file, or a mesh that is taken as a wing */
     double centre[3];    /* of the first shape, for the moment */
     bool turns;          /* by the changes' angle */
     bool is_half;        /* of a body, whose other half is beyond a side that slips */

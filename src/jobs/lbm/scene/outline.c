@@ -29,14 +29,14 @@ static void offer_centroid(fm_outline *outline, float level)
 static bool is_half(const fm_outline *outline)
 {
     const fm_domain *domain = outline->domain;
-    double reach[2] = { 0 };
     for (int end = 0; end < 2; end++) {
-        for (int i = 0; i < domain->size[1] && reach[end] > i - 0.001; i++) {
+        double reach = 0;
+        for (int i = 0; i < domain->size[1] && reach > i - 0.001; i++) {
             const float *part = outline->shadow.rows[end ? domain->size[1] - 1 - i : i];
-            reach[end] += (end ? 1 - part[1] : part[0]) < 0.001F ? (double)(part[1] - part[0]) : 0;
+            reach += (end ? 1 - part[1] : part[0]) < 0.001F ? (double)(part[1] - part[0]) : 0;
         }
         if (domain->sides[FM_LBM_BOTTOM + end].type == FM_LBM_SLIP &&
-            reach[end] > fmax(0.5, outline->found.height - 0.01) && reach[end] < domain->size[1])
+            reach > fmax(0.5, outline->found.height - 0.01) && reach < domain->size[1])
             return true;
     }
     return false;
