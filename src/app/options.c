@@ -107,16 +107,7 @@ fm_status cli_parse_both(cli *run, const cli_option *shared, const cli_option *o
     if (run->help)
         printf("%s\n%s", run->command->help, common_help);
     FM_TRY(run->help ? FM_E_CANCELLED : status);
-    int64_t percent = 0;
-    char number[32];
-    size_t length = duty ? strlen(duty) : 0;
-    if (length > 1 && length < sizeof number && duty[length - 1] == '%') {
-        snprintf(number, sizeof number, "%.*s", (int)length - 1, duty);
-        duty = number;
-    }
-    FM_TRY(cli_whole("--duty", duty, 1, 100, &percent));
-    run->duty = (int)percent;
-    return FM_OK;
+    return duty ? fm_duty_parse("--duty", duty, &run->duty) : FM_OK;
 }
 
 fm_status cli_choose(const char *option, const char *value, const char *const *choices, int *index)

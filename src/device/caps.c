@@ -90,7 +90,7 @@ static fm_status apply_limit(fm_caps *caps, const char *item, int length)
         int *value, least;
     } limits[] = {
 #define ROW(name, least, meaning) { #name "=", &caps->name, least },
-        FM_CAPS(ROW)
+        FM_LIMITS(ROW)
     };
     for (size_t i = 0; i < FM_COUNT(limits); i++) {
         if (strncmp(item, limits[i].name, strlen(limits[i].name)) != 0)

@@ -173,8 +173,6 @@ bool fm_get_capability(const fm_device *device, size_t index, fm_capability *cap
 #define ROW(name, least, meaning) { #name, meaning, device->caps.name },
         FM_CAPS(ROW)
     };
-    /* That one is a threshold of ours, which tests may lower, and no fact about the device. */
-    index += index >= offsetof(fm_caps, untuned_work) / sizeof(int);
     if (index >= FM_COUNT(all))
         return false;
     *capability = all[index];

@@ -1,6 +1,8 @@
 #include "device/duty.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "compat/os.h"
 #include "device/device.h"
@@ -10,6 +12,17 @@
 static const double shortest_rest = 0.02, most_made_up = 0.05;
 
 static const double between_reports = 0.05;
+
+fm_status fm_duty_parse(const char *setting, const char *text, int *percent)
+{
+    char *unit;
+    long number = strtol(text, &unit, 10);
+    if (number < 1 || number > 100 || (*unit && strcmp(unit, "%") != 0))
+        return FM_FAIL(FM_E_ARGUMENT, "%s takes a whole number from 1 to 100, not '%s'", setting,
+                       text);
+    *percent = (int)number;
+    return FM_OK;
+}
 
 /* A watchdog would have ended a longer batch, so the process was stopped or waiting in it. */
 static const double longest_batch = 2;

@@ -45,16 +45,12 @@ static fm_status wanted_duty(const fm_device_desc *desc, int *percent)
     *percent = 100;
     if (!fm_can_sleep())
         return FM_OK;
-    const char *text = desc->duty ? NULL : setting(NULL, "FRAGMILL_DUTY");
-    long wanted = text ? wanted_number(text) : desc->duty ? desc->duty : 100;
-    if (wanted >= 1 && wanted <= 100)
-        *percent = (int)wanted;
-    else if (text)
-        return FM_FAIL(FM_E_ARGUMENT, "FRAGMILL_DUTY takes a whole number from 1 to 100, not '%s'",
-                       text);
-    else
+    if (desc->duty < 0 || desc->duty > 100)
         return FM_FAIL(FM_E_ARGUMENT, "the duty is a percentage from 1 to 100, not %d", desc->duty);
-    return FM_OK;
+    const char *text = setting(NULL, "FRAGMILL_DUTY");
+    if (desc->duty)
+        *percent = desc->duty;
+    return !desc->duty && text ? fm_duty_parse("FRAGMILL_DUTY", text, percent) : FM_OK;
 }
 
 static fm_status start(fm_device *device, const fm_device_desc *desc)

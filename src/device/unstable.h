@@ -13,6 +13,8 @@ const char *fm_profile_name(fm_profile profile);
 fm_status fm_profile_parse(const char *name, fm_profile *profile);
 const char *fm_api_name(fm_api api);
 fm_status fm_api_parse(const char *name, fm_api *api);
+/* Reads "50" or "50%". A refusal names the `setting` that gave the text. */
+fm_status fm_duty_parse(const char *setting, const char *text, int *percent);
 
 typedef struct fm_open_options {
     fm_device_desc desc;

@@ -19,7 +19,6 @@ enum {
     X(vertex_textures, 0, "those that a vertex shader may")       \
     X(loop_limit, 0, "iterations that a shader's loops may make") \
     X(operations, 8, "operations in one pass of a kernel")        \
-    X(untuned_work, 0, "operations that a kernel may do untuned") \
     X(uniform_block, 0, "bytes in a uniform block")               \
     X(float_bits, 0, "a float's bits as an integer")              \
     X(derivatives, 0, "dFdx and dFdy")                            \
@@ -33,9 +32,14 @@ enum {
     X(infinities, 0, "infinity and NaN")                          \
     X(memory_mb, 1, "MiB that textures may take")
 
+/* FRAGMILL_LIMITS may also lower a threshold of ours, which is no fact about the device. */
+#define FM_LIMITS(X) \
+    FM_CAPS(X)       \
+    X(untuned_work, 0, "operations that a kernel may do untuned")
+
 typedef struct fm_caps {
 #define FM_CAP_FIELD(name, least, meaning) int name;
-    FM_CAPS(FM_CAP_FIELD)
+    FM_LIMITS(FM_CAP_FIELD)
 } fm_caps;
 
 #endif

@@ -182,7 +182,7 @@ def test_integers_are_kept_or_refused(fragmill):
     ({"FRAGMILL_LIMITS": "max_textur=64"}, "max_texture=N"),
     ({"FRAGMILL_LIMITS": "max_texture=8"}, "32 or more"),
     ({"FRAGMILL_LIMITS": "draw_buffers=two"}, "whole number"),
-    ({"FRAGMILL_DUTY": "0"}, "1 to 100"), ({"FRAGMILL_DUTY": "50%"}, "1 to 100"),
+    ({"FRAGMILL_DUTY": "0"}, "1 to 100"), ({"FRAGMILL_DUTY": "50%%"}, "1 to 100"),
     ({"FRAGMILL_PROFILE": "gl9"}, "gl3, gl2, sm2 or rgba8")])
 def test_bad_settings(fragmill, env, words):
     assert words in fragmill("selftest", env=env, status=2).stderr
@@ -190,8 +190,13 @@ def test_bad_settings(fragmill, env, words):
 
 @pytest.mark.parametrize("duty", [0, 101, 2.5, "half"])
 def test_a_duty_is_a_percentage(fragmill, duty):
-    assert "not in this folder" in fragmill("work", "--list", "--duty", "50%").stdout
     assert "1 to 100" in fragmill("work", "--duty", duty, status=2).stderr
+
+
+def test_a_duty_may_have_its_percent_sign(fragmill):
+    (fragmill.folder / "worktodo.txt").write_text("Factor=11,1,7\n")
+    assert fragmill.json("work", "--list", "--duty", "50%")["duty"] == 50
+    assert fragmill.json("work", "--list", env={"FRAGMILL_DUTY": "60%"})["duty"] == 60
 
 
 @pytest.mark.parametrize("profile, supported", [
