@@ -177,9 +177,11 @@ def test_bad_options(fragmill, options, words):
     assert words in fragmill.flow("tunnel", *options, status=2)
 
 
-def test_a_grid_that_is_too_large_is_told_one_that_fits(fragmill):
-    small = {"env": {"FRAGMILL_LIMITS": "memory_mb=16"}}
+@pytest.mark.parametrize("halves", [1, 0])
+def test_a_grid_that_is_too_large_is_told_one_that_fits(fragmill, halves):
+    small = {"env": {"FRAGMILL_LIMITS": f"memory_mb=16,half_textures={halves}"}}
     message = fragmill.flow("sphere", "--size", "4000x2000x2000", status=1, **small)
+    assert halves or "half" not in message
     size = re.search(r"that fits is about (\w+)", message)[1]
     flow = fragmill.flow("sphere", "--size", size, "--steps", 1, **small)
     assert flow.width * flow.height * flow.depth > 16 * 2**20 / 200

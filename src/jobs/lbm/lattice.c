@@ -41,15 +41,16 @@ fm_status fm_lbm_check_room(const fm_device *device, const fm_domain *domain, in
     if (status == FM_OK)
         return FM_OK;
     fm_domain smaller = largest_like(device, domain, variant);
-    fm_error_append(". The largest grid of this shape that fits is about %s",
-                    fm_size_words(&smaller).text);
+    fm_message reason = *fm_error();
+    fm_message_add(&reason, ". The largest grid of this shape that fits is about %s",
+                   fm_size_words(&smaller).text);
     fm_domain halved = *domain;
     halved.half_storage = true;
     if (!domain->half_storage && fm_lbm_check_suits(device, variant, &halved) == FM_OK) {
         halved = largest_like(device, &halved, variant);
-        fm_error_append(", or %s in half storage", fm_size_words(&halved).text);
+        fm_message_add(&reason, ", or %s in half storage", fm_size_words(&halved).text);
     }
-    return status;
+    return FM_FAIL(status, "%s", reason.text);
 }
 
 static fm_status make_state(fm_lbm *lbm, fm_grid_desc desc)
