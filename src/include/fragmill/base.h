@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#define FM_VERSION "0.1.0"
+#define FM_VERSION "0.2.0"
 
 #if defined(__GNUC__) && !defined(_WIN32) && defined(__cplusplus)
 #define FM_API extern "C" __attribute__((visibility("default")))
