@@ -56,7 +56,7 @@ static cell bounds_of(fm_test_request pm1)
     return out;
 }
 
-#define ROW_FORMAT "%12s  %-4s  %-11s %-21s %8s %5s %10s"
+#define ROW_FORMAT "%12s  %-4s  %-11s %-23s %8s %5s %10s"
 
 /* `problem` is NULL if the device can do it. */
 static void print_row(cli *run, const char *number, const fm_assignment *line, const outlook *o,
