@@ -103,8 +103,9 @@ void fm_gl_add_points(fm_gl *gl, fm_rect target, int count)
     glDisable(GL_BLEND);
 }
 
-void fm_gl_submit(void)
+void fm_gl_submit(fm_gl *gl)
 {
+    fm_hold_fence(&gl->fences);
     glFlush();
 }
 
@@ -137,9 +138,10 @@ void fm_gl_use_constants(const fm_gl *gl, const fm_shader *shader, const fm_text
                       shader->block_bytes);
 }
 
-void fm_gl_start_counting(const fm_gl *gl)
+void fm_gl_start_counting(fm_gl *gl)
 {
     glBeginQuery(GL_SAMPLES_PASSED, gl->query);
+    fm_hold_fence(&gl->fences); /* llvmpipe has begun a render, into the earlier targets */
 }
 
 void fm_gl_stop_counting(void)

@@ -19,14 +19,14 @@ void fm_gl_draw_in_window(fm_gl *gl, fm_rect area);
 fm_status fm_gl_prepare_points(fm_gl *gl);
 void fm_gl_add_points(fm_gl *gl, fm_rect target, int count);
 /* Has the GPU start on what is queued, while the host does something else. */
-void fm_gl_submit(void);
+void fm_gl_submit(fm_gl *gl);
 
 /* Each row of the texture can then be the shader's uniform block. It changes the bound targets. */
 fm_status fm_gl_load_constants(fm_gl *gl, const fm_shader *shader, const fm_texture *rows);
 void fm_gl_use_constants(const fm_gl *gl, const fm_shader *shader, const fm_texture *rows, int row);
 
 /* Counting the fragments that reach their targets. Asking for the count waits for them. */
-void fm_gl_start_counting(const fm_gl *gl);
+void fm_gl_start_counting(fm_gl *gl);
 void fm_gl_stop_counting(void);
 unsigned fm_gl_count(const fm_gl *gl);
 

@@ -12,7 +12,7 @@ typedef struct fm_fences {
     unsigned next;
 } fm_fences;
 
-/* Call this when the draws into one set of targets are over. */
+/* It holds only the latest, so call it wherever a render ends: at new targets, or a flush. */
 void fm_hold_fence(fm_fences *fences);
 
 #endif

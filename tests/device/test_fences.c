@@ -1,11 +1,12 @@
 /* llvmpipe's threads are held up while they signal a fence, as a busy machine does now and then.
- * Without core/fences.h, it frees the fence under them. */
+ * Without gl/fences.h, it frees the fence under them. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for RTLD_NEXT */
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "jobs/tf/check.h"
 #include "tests/support.h"
 
 static atomic_int delays;
@@ -55,9 +56,25 @@ static void thousands_of_tiny_passes_survive_late_threads(void **state)
     free(ones);
 }
 
+/* Starting a count and submitting early each end a render, though the targets stay. */
+static void counted_and_submitted_passes_survive_late_threads(void **state)
+{
+    fm_tf_trial trial;
+    assert_ok(fm_device_enter(*state));
+    assert_ok(fm_tf_kernel_begin(&trial.kernel, *state, FM_TF_HALVES, 11, 7));
+    delays = 0;
+    while (delays < 500)
+        assert_ok(fm_tf_find_known_factor(&trial, 4));
+    assert_false(fence_was_freed);
+    fm_tf_kernel_end(&trial.kernel);
+    assert_ok(fm_device_leave(*state, FM_OK));
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = { device_test(
-        thousands_of_tiny_passes_survive_late_threads) };
+    const struct CMUnitTest tests[] = {
+        device_test(thousands_of_tiny_passes_survive_late_threads),
+        device_test(counted_and_submitted_passes_survive_late_threads),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -141,7 +141,7 @@ static fm_status add_panel(const run *work, fm_product *product, fm_texture uplo
         FM_TRY(fm_batch_finish(device));
     FM_TRY(fm_product_add(product, a, b, terms.count));
     if (uploads_meanwhile(work))
-        fm_gl_submit();
+        fm_gl_submit(&device->gl);
     return FM_OK;
 }
 

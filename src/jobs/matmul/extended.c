@@ -149,7 +149,7 @@ static fm_status multiply_block(run *work, fm_range rows, fm_range columns)
                          .progress = 2.0 * at.rows * at.columns * terms };
         FM_TRY(upload_panel(work, &at, first, turns * TERMS_PER_TURN));
         FM_TRY(fm_pass_run(work->device, &pass));
-        fm_gl_submit();
+        fm_gl_submit(&work->device->gl);
         earlier = pass.targets;
     }
     return read_block(work, &at, earlier);

@@ -97,7 +97,7 @@ fm_status fm_tf_load(fm_tf_kernel *kernel, fm_chunk *chunk, uint32_t planted)
 fm_status fm_tf_draw(fm_tf_kernel *kernel)
 {
     fm_status status = method_of(kernel)->draw(kernel);
-    fm_gl_submit();
+    fm_gl_submit(&kernel->device->gl);
     return status == FM_E_INDEX ? fm_tf_distrust(kernel) : status;
 }
 
