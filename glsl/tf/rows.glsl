@@ -23,7 +23,7 @@ uniform sampler2D x[WORDS], sums[WORDS];
 uniform sampler2D per_base[WORDS]; // 1 / BASE mod q, whose limbs alone are whole numbers
 uniform vec2 per_base_texel;
 
-vec4 s[WORDS];
+vec4 own[4], reducer[4], s[WORDS];
 
 // A Radeon 9600 has no floor(). Without the 1 its compiler would see one, and work out fract() twice.
 #define WHOLE(a) ((a) - fm_one * fract(a))
@@ -38,6 +38,21 @@ void carry()
     s[0] = fract(s[0]) + last.w * vec4(down, 0.0, 0.0, 0.0) + last.zxyw * vec4(0.0, down, down, 0.0);
 }
 
+void add_row(float multiplier)
+{
+    for (int i = 0; i < WORDS; i++)
+        s[i] += multiplier * own[i];
+
+    vec4 lowest = s[0];
+    for (int i = 0; i < WORDS - 1; i++)
+        s[i] = fract(lowest.w) * reducer[i] + s[i + 1];
+    s[WORDS - 1] = fract(lowest.w) * reducer[WORDS - 1] + lowest.yzxx * vec4(1.0, 1.0, 0.0, 1.0);
+    s[0] += WHOLE(lowest.w) * vec4(0.0, 0.0, 0.0, 1.0 / BASE);
+}
+
+// `n` must be a constant. At run time a chip with no integers multiplies by a third, and 3 / 3 gives 0.
+#define LIMB(n) (BASE * own[(n) - (n) / WORDS * WORDS].wxyz[(n) / WORDS])
+
 // A sampler's index must be a constant.
 #define WORD(samplers, i) (i < WORDS ? fm_fetch(samplers[i < WORDS ? i : 0], here) : vec4(0.0))
 #define FETCH(into, samplers) \
@@ -46,22 +61,18 @@ void carry()
 void main()
 {
     vec2 here = fm_pixel() * per_base_texel;
-    vec4 own[4], reducer[4], so_far[4];
+    vec4 so_far[4];
     FETCH(own, x), FETCH(reducer, per_base), FETCH(so_far, sums);
     for (int i = 0; i < WORDS; i++)
         s[i] = FIRST_ROW == 0 ? vec4(0.0) : so_far[i];
 
-    for (int row = FIRST_ROW; row < FIRST_ROW + ROWS; row++) {
-        float multiplier = BASE * own[row - row / WORDS * WORDS].wxyz[row / WORDS];
-        for (int i = 0; i < WORDS; i++)
-            s[i] += multiplier * own[i];
-
-        vec4 lowest = s[0];
-        for (int i = 0; i < WORDS - 1; i++)
-            s[i] = fract(lowest.w) * reducer[i] + s[i + 1];
-        s[WORDS - 1] = fract(lowest.w) * reducer[WORDS - 1] + lowest.yzxx * vec4(1.0, 1.0, 0.0, 1.0);
-        s[0] += WHOLE(lowest.w) * vec4(0.0, 0.0, 0.0, 1.0 / BASE);
-    }
+    add_row(LIMB(FIRST_ROW));
+#if ROWS > 1
+    add_row(LIMB(FIRST_ROW + 1));
+#endif
+#if ROWS > 2
+    add_row(LIMB(FIRST_ROW + 2));
+#endif
     carry();
 #if FACTOR
     for (int i = 0; i < WORDS; i++)

@@ -1,4 +1,6 @@
 """What GLSL leaves undefined has one answer here, or a named error."""
+import math
+
 import numpy as np
 import pytest
 
@@ -122,6 +124,16 @@ def warnings_of(fragmill, body):
     report = fragmill.json("run", "k.glsl", "--shape", 4, "--out", "z=z.npy")
     assert all("k.glsl:2:" in warning for warning in report["warnings"])
     return np.load(fragmill.folder / "z.npy").tolist(), len(report["warnings"])
+
+
+def test_a_store_lands_at_the_counter_though_its_step_is_read_first(fragmill):
+    text = """uniform int last;
+        void kernel() { float row[100]; row[0] = 1.0;
+            for (int n = 0; n < 20; n++)
+                for (int i = last; i > 0; i--) row[i] = row[i] + row[i - 1];
+            z = row[thread.x]; }"""
+    row = fragmill.kernel(text, "--shape", 100, "--set", "last=99")
+    assert row.tolist() == [math.comb(20, k) for k in range(100)]
 
 
 def test_divisions_that_may_surprise_are_warned_of(fragmill):

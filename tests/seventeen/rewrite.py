@@ -51,6 +51,11 @@ def cut_statement(line, types):
     return f"{found[1]}cut({value});"
 
 
+def shield_indices(body):
+    """In a loop that it does not unroll, Mesa 22 may step the counter before a store at it."""
+    return re.sub(r"\[([a-z]\w*)\]", r"[max(\1, 0)]", body)
+
+
 def rewrite(text, rounding):
     text = re.sub(r"(?<![\w.])\d+\.\d+(e[-+]?\d+)?", truncated, text)
     start = re.search(r"^\w.*\)\n\{", text, re.M).start()
@@ -66,7 +71,7 @@ def rewrite(text, rounding):
                          for names in SIZES)
     types = {name: kind for kind, name in re.findall(r"(?!return)\b(\w+) (_\d+)\b", text)}
     lines = [cut_statement(line, types) for line in body.split("\n")]
-    return declarations + TOTALS + arithmetic + "\n".join(lines)
+    return declarations + TOTALS + arithmetic + shield_indices("\n".join(lines))
 
 
 def main(rounding, output):

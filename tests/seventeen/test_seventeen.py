@@ -151,11 +151,12 @@ def test_trial_factoring_is_exact(chip):
     chip.program(*chip.under, chip.build / "tests/jobs/test_tf", "--many-passes")
 
 
-@full_size
-@pytest.mark.parametrize("profile", ["sm2", "rgba8"])
-def test_a_published_factor(chip, profile):
-    report = chip.json("tf", 51332417, "--k-range", "2901602000000:2901603000000",
-                       "--profile", profile)
+@pytest.mark.parametrize("profile, variant, first", [
+    ("sm2", "halves", 2901602967300), pytest.param("sm2", "halves", 2901602000000, marks=full_size),
+    pytest.param("rgba8", "bytes", 2901602000000, marks=full_size)])
+def test_a_published_factor(chip, profile, variant, first):
+    report = chip.json("tf", 51332417, "--k-range", f"{first}:2901602967310", "--profile", profile,
+                       "--variant", variant)
     assert report["factors"] == ["297892586972172587537"]
 
 

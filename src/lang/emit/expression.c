@@ -312,7 +312,8 @@ static void print_fetch(fm_printer *p, const fm_node *node)
     PRINT(")%s", is_packed ? ")" : node->width ? "" : ".x");
 }
 
-/* A failed check, or a branch not taken, must not reach outside the array. */
+/* A failed check, or a branch not taken, must not reach outside the array. Keep the clamp even
+ * where none can: Mesa 22 may step a loop's counter before it stores at that very index. */
 void fm_print_index(fm_printer *p, const fm_node *index, int length)
 {
     if (fm_is_constant(index)) {
