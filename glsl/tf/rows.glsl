@@ -66,7 +66,9 @@ void main()
     for (int i = 0; i < WORDS; i++)
         s[i] = FIRST_ROW == 0 ? vec4(0.0) : so_far[i];
 
+#if ROWS > 0
     add_row(LIMB(FIRST_ROW));
+#endif
 #if ROWS > 1
     add_row(LIMB(FIRST_ROW + 1));
 #endif
