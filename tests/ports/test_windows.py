@@ -29,7 +29,8 @@ def bits(request):
 
 def unpack(tmp_path_factory, bits):
     folder = tmp_path_factory.mktemp("Program Files")
-    [archive] = BUILD.glob(f"fragmill-*-win{bits}.zip")
+    version = subprocess.check_output([BUILD / "fragmill", "--version"], text=True).split()[1]
+    archive = BUILD / f"fragmill-{version}-win{bits}.zip"
     zipfile.ZipFile(archive).extractall(folder)
     return folder / archive.stem
 
