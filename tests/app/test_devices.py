@@ -194,6 +194,7 @@ def test_a_duty_is_a_percentage(fragmill, duty):
 
 
 def test_a_duty_may_have_its_percent_sign(fragmill):
+    assert "not in this folder" in fragmill("work", "--list", "--duty", "50%").stdout
     (fragmill.folder / "worktodo.txt").write_text("Factor=11,1,7\n")
     assert fragmill.json("work", "--list", "--duty", "50%")["duty"] == 50
     assert fragmill.json("work", "--list", env={"FRAGMILL_DUTY": "60%"})["duty"] == 60

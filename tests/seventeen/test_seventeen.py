@@ -151,11 +151,12 @@ def test_trial_factoring_is_exact(chip):
     chip.program(*chip.under, chip.build / "tests/jobs/test_tf", "--many-passes")
 
 
-@pytest.mark.parametrize("profile, variant, first", [
-    ("sm2", "halves", 2901602967300), pytest.param("sm2", "halves", 2901602000000, marks=full_size),
-    pytest.param("rgba8", "bytes", 2901602000000, marks=full_size)])
-def test_a_published_factor(chip, profile, variant, first):
-    report = chip.json("tf", 51332417, "--k-range", f"{first}:2901602967310", "--profile", profile,
+@pytest.mark.parametrize("profile, variant, k_range", [
+    ("sm2", "halves", "2901602967300:2901602967310"),
+    pytest.param("sm2", "halves", "2901602000000:2901603000000", marks=full_size),
+    pytest.param("rgba8", "bytes", "2901602000000:2901603000000", marks=full_size)])
+def test_a_published_factor(chip, profile, variant, k_range):
+    report = chip.json("tf", 51332417, "--k-range", k_range, "--profile", profile,
                        "--variant", variant)
     assert report["factors"] == ["297892586972172587537"]
 
