@@ -80,19 +80,37 @@ class Flow:
                    for way, w in zip(self.lattice.e, self.lattice.w) if way[across] == 1)
         return np.prod(6 * share[along] * (1 - share[along])) / mean
 
+    def entry(self, at, step):
+        """The share of a step from a cell at which it enters a sphere, or infinity."""
+        shares = [np.inf]
+        for ball in self.scene.get("obstacles", []) if self.dimensions == 3 and step.any() else []:
+            start = np.add(at, 0.5) - ball["centre"]
+            if np.linalg.norm(start) < ball["diameter"] / 2 + 2:
+                roots = np.roots([step @ step, 2 * start @ step,
+                                  start @ start - ball["diameter"]**2 / 4])
+                shares += [root.real for root in roots if root.imag == 0 and 0 < root.real <= 1]
+        return min(shares)
+
     def blocker(self, at, i):
         """What a population meets on its way here in direction i: a side, an obstacle or None."""
         e, closed, outlet = self.lattice.e[i], [], False
-        source = at - e
+        source, sent = at - e, e.copy()
         for axis in np.flatnonzero((source < 0) | (source >= self.size)):
             side = self.sides[axis, int(source[axis] > 0)]
             source[axis] = (source[axis] % self.size[axis] if side["type"] == "periodic"
                             else at[axis])
+            sent[axis] *= -1 if side["type"] == "slip" else 1
             outlet |= side["type"] == "outlet"
             if side["type"] in ("wall", "inlet"):
                 closed.append(self.profile(side, axis, at, e) * side["velocity"])
         if closed:
             return {"u": closed[0] * np.array_equal(closed[0], closed[-1])}
+        q = self.entry(at, -e)
+        if q > 0.5 and (source != at - e).any():  # the link's other half is at its source
+            far = np.inf if outlet else self.entry(source, sent)
+            q = min(q, 1 - far) if far <= 0.5 else np.inf
+        if q <= 1:
+            return {"q": 0.5 if self.scene.get("walls") == "staircase" else max(0.01, q)}
         here, there = self.level[at], self.level[tuple(source)]
         if there < 0:
             return {"q": max(0.01, here / (here - there))}

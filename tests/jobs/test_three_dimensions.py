@@ -54,6 +54,28 @@ def test_permuting_the_axes_changes_nothing(fragmill):
         assert other_force == pytest.approx(force, abs=1e-4 * np.abs(force).max())
 
 
+@pytest.mark.parametrize("centre, diameter", [
+    ([8.2, 7.3, 6.6], 6), ([8, 7, 7], 4), ([8, 0.3, 7], 6.5)])
+def test_a_coarse_sphere_has_the_walls_of_a_fine_mesh(fragmill, centre, diameter):
+    (fragmill.folder / "ball.stl").write_bytes(bodies.binary_stl(bodies.sphere(6)))
+    own, meshed = (fragmill.flow({
+        "size": [20, 14, 14], "viscosity": 0.02, "steps": 100, "obstacles": [shape],
+        "sides": {**dict.fromkeys(SIDES, "slip"), "right": "outlet",
+                  "left": {"type": "inlet", "velocity": [0.05, 0, 0]}}}) for shape in (
+        {"shape": "sphere", "centre": centre, "diameter": diameter},
+        {"shape": "stl", "file": "ball.stl", "centre": centre, "scale": diameter}))
+    within("drag", own.drag / meshed.drag - 1, 1e-3)
+
+
+@pytest.mark.parametrize("diameter", [6, 2 * 5**0.5, 2 * 4.5**0.5])
+def test_a_sphere_through_cells_centres_or_touching_links_has_no_lift(fragmill, diameter):
+    flow = fragmill.flow({
+        "size": [20, 13, 13], "viscosity": 0.02, "steps": 100,
+        "obstacles": [{"shape": "sphere", "centre": [8.5, 6.5, 6.5], "diameter": diameter}],
+        "sides": {"left": {"type": "inlet", "velocity": [0.05, 0, 0]}, "right": "outlet"}})
+    within("lift", np.hypot(flow.lift, flow.side_force) / flow.drag, 1e-5)
+
+
 @pytest.mark.parametrize("side, limit", [(12, 0.02), pytest.param(32, 0.005, marks=full_size)])
 def test_square_duct(fragmill, side, limit):
     flow = fragmill.flow({"size": [2, side, side], "viscosity": 0.1, "force": [0.1 / side**2, 0, 0],

@@ -119,7 +119,7 @@ static fm_status add_sphere(fm_domain *domain)
     fm_outline outline;
     fm_status status = fm_outline_start(&outline, domain);
     if (status == FM_OK)
-        fm_outline_sphere(&outline, (double[]){ middle, middle, middle }, middle / 3);
+        status = fm_outline_sphere(&outline, (double[]){ middle, middle, middle }, middle / 3);
     fm_shadow_free(&outline.shadow);
     return status;
 }

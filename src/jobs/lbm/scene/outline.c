@@ -69,7 +69,7 @@ fm_stretch fm_cells_near(double from, double to, int count)
                          (int)fmin(count, fmax(0, fmax(from, to) + FM_LBM_FAR + 1)) };
 }
 
-static void lower_cell(fm_domain *domain, const int at[3], double level)
+void fm_lower_cell(fm_domain *domain, const int at[3], double level)
 {
     float *kept = &domain->levels[fm_cell_number(domain->size, at)];
     *kept = fminf(*kept, (float)fmax(level, -FM_LBM_FAR));
@@ -80,8 +80,8 @@ void fm_outline_lower(fm_outline *outline, int x, int y, double level)
     const double *span = outline->span;
     for (int z = 0; z < outline->domain->size[2] && level < FM_LBM_FAR; z++) {
         double past_end = fmax(span[0] - z - 0.5, z + 0.5 - span[1]);
-        lower_cell(outline->domain, (int[]){ x, y, z },
-                   fmax(level, fabs(past_end) < 1e-6 ? (double)FM_SEALED : past_end));
+        fm_lower_cell(outline->domain, (int[]){ x, y, z },
+                      fmax(level, fabs(past_end) < 1e-6 ? (double)FM_SEALED : past_end));
     }
 }
 
@@ -102,28 +102,6 @@ void fm_outline_circle(fm_outline *outline, const double centre[2], double diame
     outline->found.lost |= !drawn;
     if (drawn)
         fm_shadow_box(&outline->shadow, centre[1] - radius, centre[1] + radius, outline->span);
-}
-
-void fm_outline_sphere(fm_outline *outline, const double centre[3], double diameter)
-{
-    double radius = diameter / 2;
-    fm_box near;
-    for (int axis = 0; axis < 3; axis++) {
-        fm_stretch s = fm_cells_near(centre[axis] - radius, centre[axis] + radius,
-                                     outline->domain->size[axis]);
-        near.first[axis] = s.first;
-        near.end[axis] = s.end;
-    }
-    bool drawn = false;
-    FM_EACH_CELL (at, near) {
-        const double from_centre[] = { at[0] + 0.5 - centre[0], at[1] + 0.5 - centre[1],
-                                       at[2] + 0.5 - centre[2] };
-        lower_cell(outline->domain, at, fm_length_of(from_centre) - radius);
-        drawn |= fm_length_of(from_centre) < radius;
-    }
-    outline->found.lost |= !drawn;
-    if (drawn)
-        fm_shadow_disc(&outline->shadow, centre[1], centre[2], radius);
 }
 
 fm_status fm_outline_mesh(fm_outline *outline, const fm_mesh *mesh)
@@ -149,7 +127,7 @@ fm_status fm_outline_shares(fm_outline *outline, fm_span shares)
             return FM_FAIL(FM_E_ARGUMENT,
                            "the obstacle holds %g, and runs from 0 for fluid to 1 for solid",
                            (double)*share);
-        lower_cell(domain, at, 0.5 - (double)*share++);
+        fm_lower_cell(domain, at, 0.5 - (double)*share++);
         if (fm_is_solid(domain, at) && (at[0] == 0 || share[-2] <= 0.5F))
             fm_shadow_box(&outline->shadow, at[1], at[1] + 1, (double[]){ at[2], at[2] + 1 });
     }

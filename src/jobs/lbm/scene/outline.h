@@ -40,14 +40,18 @@ fm_obstacle fm_outline_finish(fm_outline *outline);
 /* Only the first counts. */
 void fm_outline_offer_centre(fm_outline *outline, const double centre[3]);
 
-/* Gives the cells at (x, y) within the span this level, unless they have a lower one. */
+/* Gives a cell this level, unless it has a lower one. */
+void fm_lower_cell(fm_domain *domain, const int at[3], double level);
+/* The same for the cells at (x, y) within the span. */
 void fm_outline_lower(fm_outline *outline, int x, int y, double level);
 
 void fm_outline_circle(fm_outline *outline, const double centre[2], double diameter);
-void fm_outline_sphere(fm_outline *outline, const double centre[3], double diameter);
 fm_status fm_outline_mesh(fm_outline *outline, const fm_mesh *mesh);
 /* A float for each cell, from 0 for fluid to 1 for solid. */
 fm_status fm_outline_shares(fm_outline *outline, fm_span shares);
+
+/* sphere.c */
+fm_status fm_outline_sphere(fm_outline *outline, const double centre[3], double diameter);
 
 /* polygon.c */
 fm_status fm_outline_polygon(fm_outline *outline, const fm_polygon *polygon);

@@ -74,7 +74,7 @@ static fm_status draw_sphere(fm_drawing *d)
     FM_TRY(require_3d(d));
     FM_TRY(fm_shape_point(d, "centre", centre));
     FM_TRY(read_length(d, "diameter", &diameter));
-    fm_outline_sphere(&d->outline, centre, diameter);
+    FM_TRY(fm_outline_sphere(&d->outline, centre, diameter));
     fm_outline_offer_centre(&d->outline, centre);
     return FM_OK;
 }
