@@ -18,7 +18,13 @@ enum {
     LARGEST_THIN = 142
 };
 
-static const size_t channels[] = { 3, 0, 1, 2 }; /* from the lowest limbs to the highest */
+/* A texel's channels. The lowest limbs are in W, and then come X, Y and Z. */
+enum {
+    X,
+    Y,
+    Z,
+    W
+};
 
 /* Each number is MOST_WORDS textures. x and the sums take turns in the three from TURNS on. */
 enum {
@@ -75,30 +81,38 @@ static fm_status begin(fm_tf_kernel *kernel)
 }
 
 /* The staging holds each word's texels in turn, and `texel` is a candidate's first. The limbs in
- * one channel of all the words are adjacent, so they are cut off together. */
-static void deal(fm_u128 number, float unit, int words, float *texel, size_t count)
+ * one channel of all the words are adjacent, so they are cut off together. A fast GPU waits for
+ * these two functions, so their inner loops take a whole texel, which compilers vectorise. */
+static inline void deal(fm_u128 number, float unit, int words, float *texel, size_t count)
 {
-    for (size_t place = 0; place < 4; place++) {
-        int32_t limbs = (int32_t)fm_u128_take(&number, LIMB_BITS * words);
-        for (size_t word = 0; word < (size_t)words; word++, limbs >>= LIMB_BITS)
-            texel[4 * word * count + channels[place]] = (float)(limbs & (BASE - 1)) * unit;
-    }
+    int32_t limbs[4];
+    limbs[W] = (int32_t)fm_u128_take(&number, LIMB_BITS * words);
+    limbs[X] = (int32_t)fm_u128_take(&number, LIMB_BITS * words);
+    limbs[Y] = (int32_t)fm_u128_take(&number, LIMB_BITS * words);
+    limbs[Z] = (int32_t)fm_u128_take(&number, LIMB_BITS * words);
+    for (int word = 0; word < words; word++)
+        for (size_t i = 0; i < 4; i++)
+            texel[4 * (size_t)word * count + i] =
+                (float)(limbs[i] >> LIMB_BITS * word & (BASE - 1)) * unit;
 }
 
 /* False if a limb is not thin. */
 static bool gather(fm_u128 *number, int words, const float *texel, size_t count)
 {
-    for (size_t place = 4; place-- > 0;) {
-        int32_t limbs = 0;
-        for (size_t word = (size_t)words; word-- > 0;) {
-            float limb = texel[4 * word * count + channels[place]] * BASE;
-            if (!(limb >= 0 && limb <= LARGEST_THIN))
-                return false;
-            limbs = limbs * BASE + (int32_t)limb;
+    int32_t limbs[4] = { 0 }, faults[4] = { 0 };
+    for (size_t word = (size_t)words; word-- > 0;) {
+        for (size_t i = 0; i < 4; i++) {
+            float limb = texel[4 * word * count + i] * BASE;
+            int32_t is_thin = (limb >= 0) & (limb <= LARGEST_THIN);
+            faults[i] |= !is_thin;
+            limbs[i] = limbs[i] * BASE + (int32_t)(is_thin ? limb : 0);
         }
-        fm_u128_put(number, LIMB_BITS * words, limbs);
     }
-    return true;
+    fm_u128_put(number, LIMB_BITS * words, limbs[Z]);
+    fm_u128_put(number, LIMB_BITS * words, limbs[Y]);
+    fm_u128_put(number, LIMB_BITS * words, limbs[X]);
+    fm_u128_put(number, LIMB_BITS * words, limbs[W]);
+    return !(faults[X] | faults[Y] | faults[Z] | faults[W]);
 }
 
 static fm_status upload(fm_tf_kernel *kernel, int which, fm_rect area)
