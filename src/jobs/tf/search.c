@@ -118,7 +118,7 @@ static fm_status feed_kernels(fm_tf_search *search, fm_tf_trial trials[2])
     fm_device *device = trials->kernel.device;
     bool is_slow = fm_tf_takes_many_passes(search->variant);
     uint64_t length = class_length(search->state->range);
-    uint32_t span = (device->software ? SOFTWARE_SPAN : HARDWARE_SPAN) / (is_slow ? 8 : 1);
+    uint32_t span = (device->software ? SOFTWARE_SPAN : HARDWARE_SPAN) / (is_slow ? 8U : 1U);
     span = FM_MIN(span, fm_tf_capacity(device, search->variant));
     span = (uint32_t)FM_DIVIDE_UP(length, FM_DIVIDE_UP(length, span)); /* chunks of equal size */
 
