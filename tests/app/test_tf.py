@@ -185,6 +185,14 @@ def test_every_variant_finds_the_known_factors(fragmill):
                      input="".join(f"{p} {factor // (2 * p)}\n" for p, factor in KNOWN))
 
 
+@full_size
+def test_a_factor_at_the_far_end_of_the_longest_chunk(fragmill):
+    p, factor = 51332417, 297892586972172587537
+    k = factor // (2 * p)
+    report = fragmill.json("tf", p, "--k-range", f"{k - 4620 * (2**23 - 9)}:{k + 4620}")
+    assert report["factors"] == [str(factor)]
+
+
 @pytest.mark.parametrize("variant", ["wide", "scalar", "halves", "bytes"])
 def test_a_device_with_little_memory(fragmill, variant):
     report = fragmill.json("tf", 100043, "--k-range", "40:50", "--variant", variant,

@@ -107,19 +107,24 @@ static fm_status test_chunks(fm_tf_search *search, fm_tf_trial trials[2], fm_fee
     return FM_OK;
 }
 
+/* A chunk should take long enough to hide a read-back, and be short enough for Ctrl-C. The longest
+ * suit only a host with cores to spare, since they are slower to sieve. */
+static uint32_t longest_span(const fm_device *device, bool is_slow)
+{
+    if (device->software)
+        return is_slow ? 1 << 18 : 1 << 21;
+    return is_slow ? 1 << 19 : fm_os_processor_count() > 8 ? 1 << 23 : 1 << 22;
+}
+
 static fm_status feed_kernels(fm_tf_search *search, fm_tf_trial trials[2])
 {
-    /* A chunk should take long enough to hide a read-back, and be short enough for Ctrl-C. */
     enum {
-        SOFTWARE_SPAN = 1 << 21,
-        HARDWARE_SPAN = 1 << 22,
-        DEEPEST_SIEVE = 1 << 22
+        DEEPEST_SIEVE = 1 << 23
     };
     fm_device *device = trials->kernel.device;
     bool is_slow = fm_tf_takes_many_passes(search->variant);
     uint64_t length = class_length(search->state->range);
-    uint32_t span = (device->software ? SOFTWARE_SPAN : HARDWARE_SPAN) / (is_slow ? 8U : 1U);
-    span = FM_MIN(span, fm_tf_capacity(device, search->variant));
+    uint32_t span = FM_MIN(longest_span(device, is_slow), fm_tf_capacity(device, search->variant));
     span = (uint32_t)FM_DIVIDE_UP(length, FM_DIVIDE_UP(length, span)); /* chunks of equal size */
 
     /* A prime pays for itself if it strikes once in a chunk, or less often where tests are slow. */
